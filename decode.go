@@ -1,0 +1,213 @@
+package placement
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/placement/placement/internal/shape"
+)
+
+// DecodeTaints reads taints from what encoding/json, a YAML library, an
+// unstructured object or SDKv2's Get hands over. It checks their shape and
+// reports [Problems]; call [Taints.Validate] to check their content.
+//
+// v may be a list of objects or of "key=value:Effect" strings, one object, one
+// string as [ParseTaints] splits it, or a map of key to "value:Effect". Field
+// names match in any letter case, with or without underscores, and effects go
+// through [EffectOf]. Booleans and whole numbers become text. Nil gives nil.
+func DecodeTaints(v any) (Taints, error) {
+	return decode(v, readTaints)
+}
+
+// DecodeTolerations is [DecodeTaints] for a list of tolerations in core/v1's
+// shape, or for one. Seconds may be decimal text, where "" is nil.
+func DecodeTolerations(v any) (Tolerations, error) {
+	return decode(v, readTolerations)
+}
+
+// DecodeRequirements is [DecodeTaints] for a list of objects with a key, an
+// operator and values, or for one. For kubectl's syntax, use
+// [ParseRequirements].
+func DecodeRequirements(v any) (Requirements, error) {
+	return decode(v, readRequirements)
+}
+
+// DecodeAffinity is [DecodeTaints] for an affinity in core/v1's shape, or in
+// the blocks of Terraform's Kubernetes provider. Where an object belongs, a
+// list of one is that object, [] is absent and [null] is an empty object.
+func DecodeAffinity(v any) (Affinity, error) {
+	return decode(v, readAffinity)
+}
+
+func decode[T any](v any, read func(*shape.Node) T) (T, error) {
+	result, faults, err := shape.Decode(v, read)
+	if err != nil {
+		return result, err
+	}
+	return result, Problems(mapSlice(faults, func(f shape.Fault) Problem {
+		return Problem{mapSlice(f.Path, func(s shape.Step) Step { return Step(s) }), Kind(f.Kind), f.Value, f.Detail}
+	})).err()
+}
+
+func readTaints(n *shape.Node) Taints {
+	if s, ok := n.AsString(); ok {
+		return readTaintsText(n, s)
+	}
+	if n.IsMapOf(func(s string) bool { return strings.Contains(s, ":") }) {
+		return readTaintsMap(n)
+	}
+	filled := filter(n.Entries(), func(entry *shape.Node) bool {
+		s, isText := entry.AsString()
+		return !isText || strings.TrimSpace(s) != ""
+	})
+	return mapSlice(filled, readTaint)
+}
+
+func readTaintsText(n *shape.Node, s string) (ts Taints) {
+	if _, err := countEntries(s); err != nil {
+		n.Abort(err)
+		return nil
+	}
+	for i, entry := range entries(s) {
+		ts = append(ts, readTaint(n.Piece(i, entry)))
+	}
+	return ts
+}
+
+func readTaintsMap(n *shape.Node) Taints {
+	byKey := n.TextMap()
+	return mapSlice(slices.Sorted(maps.Keys(byKey)), func(key string) Taint {
+		// The key stays out of the text, so that nothing in it can be syntax.
+		t, ps := splitTaint("=" + byKey[key])
+		for _, p := range ps {
+			n.Report(string(p.Kind), key+"="+byKey[key], p.Detail)
+		}
+		t.Key = key
+		return t
+	})
+}
+
+func readTaint(n *shape.Node) (t Taint) {
+	if s, ok := n.AsString(); ok {
+		t, ps := splitTaint(s)
+		for _, p := range ps {
+			n.Report(string(p.Kind), p.Value, p.Detail)
+		}
+		return t
+	}
+	n.Object(shape.Fields{
+		"key":       shape.Into(&t.Key, (*shape.Node).Text),
+		"value":     shape.Into(&t.Value, (*shape.Node).Text),
+		"effect":    shape.Into(&t.Effect, readEffect),
+		"timeAdded": func(*shape.Node) {},
+	})
+	return t
+}
+
+func readEffect(n *shape.Node) Effect     { return EffectOf(n.Text()) }
+func readOperator(n *shape.Node) Operator { return OperatorOf(n.Text()) }
+
+func readTolerations(n *shape.Node) Tolerations {
+	return shape.List(n, func(n *shape.Node) (t Toleration) {
+		n.Object(shape.Fields{
+			"key":               shape.Into(&t.Key, (*shape.Node).Text),
+			"operator":          shape.Into(&t.Operator, readOperator),
+			"value":             shape.Into(&t.Value, (*shape.Node).Text),
+			"effect":            shape.Into(&t.Effect, readEffect),
+			"tolerationSeconds": shape.Into(&t.Seconds, (*shape.Node).Int64),
+		})
+		return t
+	})
+}
+
+func readRequirements(n *shape.Node) Requirements {
+	return shape.List(n, func(n *shape.Node) (r Requirement) {
+		n.Object(shape.Fields{
+			"key":      shape.Into(&r.Key, (*shape.Node).Text),
+			"operator": shape.Into(&r.Operator, readOperator),
+			"values":   shape.Into(&r.Values, (*shape.Node).Texts),
+		})
+		return r
+	})
+}
+
+func readAffinity(n *shape.Node) (a Affinity) {
+	n.Object(shape.Fields{
+		"nodeAffinity":    shape.Into(&a.Node, readNodeAffinity),
+		"podAffinity":     shape.Into(&a.Pod, readPodAffinity),
+		"podAntiAffinity": shape.Into(&a.PodAnti, readPodAffinity),
+	})
+	return a
+}
+
+func readNodeAffinity(n *shape.Node) (a NodeAffinity) {
+	n.Object(shape.Fields{
+		requiredField:  shape.Into(&a.Required, readNodeSelector),
+		preferredField: shape.IntoList(&a.Preferred, readPreference),
+	})
+	return a
+}
+
+func readNodeSelector(n *shape.Node) (terms []Term) {
+	present := n.Object(shape.Fields{"nodeSelectorTerms|nodeSelectorTerm": shape.IntoList(&terms, readTerm)})
+	if present && terms == nil {
+		return []Term{} // allows no node, where nil would allow all
+	}
+	return terms
+}
+
+func readPreference(n *shape.Node) (p Preference) {
+	n.Object(shape.Fields{
+		"weight":     shape.Into(&p.Weight, (*shape.Node).Int32),
+		"preference": shape.Into(&p.Term, readTerm),
+	})
+	return p
+}
+
+func readTerm(n *shape.Node) (t Term) {
+	n.Object(shape.Fields{
+		"matchExpressions": shape.Into(&t.MatchExpressions, readRequirements),
+		"matchFields":      shape.Into(&t.MatchFields, readRequirements),
+	})
+	return t
+}
+
+func readPodAffinity(n *shape.Node) (a PodAffinity) {
+	n.Object(shape.Fields{
+		requiredField:  shape.IntoList(&a.Required, readPodTerm),
+		preferredField: shape.IntoList(&a.Preferred, readPodPreference),
+	})
+	return a
+}
+
+func readPodPreference(n *shape.Node) (p PodPreference) {
+	n.Object(shape.Fields{
+		"weight":          shape.Into(&p.Weight, (*shape.Node).Int32),
+		"podAffinityTerm": shape.Into(&p.Term, readPodTerm),
+	})
+	return p
+}
+
+func readPodTerm(n *shape.Node) (t PodTerm) {
+	n.Object(shape.Fields{
+		"topologyKey":       shape.Into(&t.TopologyKey, (*shape.Node).Text),
+		"labelSelector":     shape.Into(&t.LabelSelector, readSelector),
+		"namespaceSelector": shape.Into(&t.NamespaceSelector, readSelector),
+		"namespaces":        shape.Into(&t.Namespaces, (*shape.Node).Texts),
+		"matchLabelKeys":    shape.Into(&t.MatchLabelKeys, (*shape.Node).Texts),
+		"mismatchLabelKeys": shape.Into(&t.MismatchLabelKeys, (*shape.Node).Texts),
+	})
+	return t
+}
+
+func readSelector(n *shape.Node) *Selector {
+	var s Selector
+	if !n.Object(shape.Fields{
+		"matchLabels":      shape.Into(&s.MatchLabels, (*shape.Node).TextMap),
+		"matchExpressions": shape.Into(&s.MatchExpressions, readRequirements),
+	}) {
+		return nil
+	}
+	return &s
+}

@@ -1,0 +1,166 @@
+package placement
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/placement/placement/internal/shape"
+)
+
+// UnmarshalJSON reads any form that [DecodeTaints] does.
+func (ts *Taints) UnmarshalJSON(data []byte) error {
+	return unmarshal(ts, readTaints, shape.FromJSON, data)
+}
+
+// UnmarshalYAML reads any form that [DecodeTaints] does, for yaml.v2, yaml.v3
+// and goccy/go-yaml. Scalars keep their source text: 1.10, 007 and yes are not
+// rewritten. sigs.k8s.io/yaml rewrites them before calling UnmarshalJSON, so
+// with it they must be quoted.
+func (ts *Taints) UnmarshalYAML(fill func(any) error) error {
+	return unmarshal(ts, readTaints, shape.FromYAML, fill)
+}
+
+// MarshalYAML writes a nil list as null, which keeps it apart from [].
+func (ts Taints) MarshalYAML() (any, error) {
+	return listOrNull(slices.Clone(ts)), nil
+}
+
+// UnmarshalJSON reads any form that [DecodeTolerations] does.
+func (ts *Tolerations) UnmarshalJSON(data []byte) error {
+	return unmarshal(ts, readTolerations, shape.FromJSON, data)
+}
+
+// UnmarshalYAML is [Taints.UnmarshalYAML] for tolerations.
+func (ts *Tolerations) UnmarshalYAML(fill func(any) error) error {
+	return unmarshal(ts, readTolerations, shape.FromYAML, fill)
+}
+
+// MarshalYAML writes a nil list as null, which keeps it apart from [].
+func (ts Tolerations) MarshalYAML() (any, error) {
+	return listOrNull(ts.clone()), nil
+}
+
+// UnmarshalJSON reads any form that [DecodeRequirements] does.
+func (rs *Requirements) UnmarshalJSON(data []byte) error {
+	return unmarshal(rs, readRequirements, shape.FromJSON, data)
+}
+
+// UnmarshalYAML is [Taints.UnmarshalYAML] for requirements.
+func (rs *Requirements) UnmarshalYAML(fill func(any) error) error {
+	return unmarshal(rs, readRequirements, shape.FromYAML, fill)
+}
+
+// MarshalYAML writes a nil list as null, which keeps it apart from [].
+func (rs Requirements) MarshalYAML() (any, error) {
+	return listOrNull(rs.clone()), nil
+}
+
+// UnmarshalJSON reads what [DecodeAffinity] does under nodeAffinity.
+func (a *NodeAffinity) UnmarshalJSON(data []byte) error {
+	return unmarshal(a, readNodeAffinity, shape.FromJSON, data)
+}
+
+// UnmarshalYAML is [Taints.UnmarshalYAML] for a node affinity.
+func (a *NodeAffinity) UnmarshalYAML(fill func(any) error) error {
+	return unmarshal(a, readNodeAffinity, shape.FromYAML, fill)
+}
+
+// MarshalJSON writes core/v1's shape.
+func (a NodeAffinity) MarshalJSON() ([]byte, error) {
+	return json.Marshal(a.wire())
+}
+
+// MarshalYAML writes core/v1's shape.
+func (a NodeAffinity) MarshalYAML() (any, error) {
+	return a.clone().wire(), nil
+}
+
+// UnmarshalJSON reads what [DecodeAffinity] does under podAffinity.
+func (a *PodAffinity) UnmarshalJSON(data []byte) error {
+	return unmarshal(a, readPodAffinity, shape.FromJSON, data)
+}
+
+// UnmarshalYAML is [Taints.UnmarshalYAML] for a pod affinity.
+func (a *PodAffinity) UnmarshalYAML(fill func(any) error) error {
+	return unmarshal(a, readPodAffinity, shape.FromYAML, fill)
+}
+
+// UnmarshalJSON reads any form that [DecodeAffinity] does.
+func (a *Affinity) UnmarshalJSON(data []byte) error {
+	return unmarshal(a, readAffinity, shape.FromJSON, data)
+}
+
+// UnmarshalYAML is [Taints.UnmarshalYAML] for an affinity.
+func (a *Affinity) UnmarshalYAML(fill func(any) error) error {
+	return unmarshal(a, readAffinity, shape.FromYAML, fill)
+}
+
+// MarshalJSON writes core/v1's shape.
+func (a Affinity) MarshalJSON() ([]byte, error) {
+	return json.Marshal(a.wire())
+}
+
+// MarshalYAML writes core/v1's shape.
+func (a Affinity) MarshalYAML() (any, error) {
+	return a.clone().wire(), nil
+}
+
+// unmarshal replaces *p with what it decodes from the source. On an error it
+// leaves *p alone.
+func unmarshal[T, Source any](p *T, read func(*shape.Node) T, from func(Source) (shape.Value, error), source Source) error {
+	v, err := from(source)
+	if err != nil {
+		return err
+	}
+	result, err := decode(v, read)
+	if err == nil {
+		*p = result
+	}
+	return err
+}
+
+// listOrNull returns list as a plain slice, which has no MarshalYAML
+// to recurse into, or an untyped nil.
+func listOrNull[S ~[]T, T any](list S) any {
+	if list == nil {
+		return nil
+	}
+	return []T(list)
+}
+
+// The wire types have core/v1's shape, with tags for YAML too.
+type (
+	wireAffinity struct {
+		Node    *wireNodeAffinity `json:"nodeAffinity,omitempty" yaml:"nodeAffinity,omitempty"`
+		Pod     *PodAffinity      `json:"podAffinity,omitempty" yaml:"podAffinity,omitempty"`
+		PodAnti *PodAffinity      `json:"podAntiAffinity,omitempty" yaml:"podAntiAffinity,omitempty"`
+	}
+	wireNodeAffinity struct {
+		Required  *wireNodeSelector `json:"requiredDuringSchedulingIgnoredDuringExecution,omitempty" yaml:"requiredDuringSchedulingIgnoredDuringExecution,omitempty"`
+		Preferred []Preference      `json:"preferredDuringSchedulingIgnoredDuringExecution,omitempty" yaml:"preferredDuringSchedulingIgnoredDuringExecution,omitempty"`
+	}
+	wireNodeSelector struct {
+		Terms []Term `json:"nodeSelectorTerms" yaml:"nodeSelectorTerms"`
+	}
+)
+
+func (a NodeAffinity) wire() *wireNodeAffinity {
+	w := &wireNodeAffinity{Preferred: a.Preferred}
+	if a.Required != nil {
+		w.Required = &wireNodeSelector{a.Required}
+	}
+	return w
+}
+
+func (a Affinity) wire() (w wireAffinity) {
+	if !a.Node.IsZero() {
+		w.Node = a.Node.wire()
+	}
+	if !a.Pod.IsZero() {
+		w.Pod = &a.Pod
+	}
+	if !a.PodAnti.IsZero() {
+		w.PodAnti = &a.PodAnti
+	}
+	return w
+}

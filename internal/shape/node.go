@@ -1,0 +1,172 @@
+package shape
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/placement/placement/internal/syntax"
+)
+
+// A Step is a field, or an index when Field is empty.
+type Step struct {
+	Field string
+	Index int
+}
+
+// A Fault is a place with the wrong shape. It mirrors placement.Problem,
+// which this package cannot import.
+type Fault struct {
+	Path                []Step
+	Kind, Value, Detail string
+}
+
+// The kinds of fault, which are also kinds of placement.Problem.
+const (
+	Invalid     = "invalid"
+	Unsupported = "unsupported"
+	Duplicate   = "duplicate"
+)
+
+// A Node is a value and its place. Reading it as something that it is not
+// notes a fault and gives a zero value, so that one walk finds every fault.
+type Node struct {
+	Value
+	parent *Node
+	step   Step
+	walk   *walk
+}
+
+type walk struct {
+	faults []Fault
+	err    error
+}
+
+// Decode reads v with read. The error is [ErrTooLarge]; with it or with any
+// fault, the result is the zero value.
+func Decode[T any](v any, read func(*Node) T) (T, []Fault, error) {
+	var zero T
+	value, err := FromAny(v)
+	if err != nil {
+		return zero, nil, err
+	}
+	var w walk
+	result := read(&Node{Value: value, walk: &w})
+	if w.err != nil || len(w.faults) > 0 {
+		return zero, w.faults, w.err
+	}
+	return result, nil, nil
+}
+
+func (n *Node) child(step Step, v Value) *Node {
+	return &Node{Value: v, parent: n, step: step, walk: n.walk}
+}
+
+// Piece returns a node for the i'th piece of n's text.
+func (n *Node) Piece(i int, piece string) *Node {
+	return n.child(Step{Index: i}, Value{kind: text, text: piece})
+}
+
+// Report notes a fault at n, or at a place below it.
+func (n *Node) Report(kind, value, detail string, below ...Step) {
+	var path []Step
+	for at := n; at.parent != nil; at = at.parent {
+		path = append(path, at.step)
+	}
+	slices.Reverse(path)
+	n.walk.faults = append(n.walk.faults, Fault{append(path, below...), kind, value, detail})
+}
+
+// Abort makes err the outcome of the walk.
+func (n *Node) Abort(err error) {
+	n.walk.err = err
+}
+
+func (n *Node) mismatch(want string) {
+	switch n.kind {
+	case list:
+		n.Report(Invalid, "", fmt.Sprintf("want %s, not a list of %d", want, len(n.items)))
+	case object:
+		n.Report(Invalid, "", "want "+want+", not an object")
+	case foreign:
+		n.Report(Invalid, "", "want "+want+", not "+n.text)
+	default:
+		n.Report(Invalid, n.text, "want "+want)
+	}
+}
+
+// AsString returns n's text if n is a string.
+func (n *Node) AsString() (s string, ok bool) {
+	return n.text, n.kind == text
+}
+
+// Text reads a string, a boolean or a whole number. Null is "".
+func (n *Node) Text() string {
+	switch n.kind {
+	case null, text, literal:
+		return n.text
+	case fraction:
+		n.Report(Invalid, n.text, "this number may not keep its digits as text; quote it")
+	default:
+		n.mismatch("text")
+	}
+	return ""
+}
+
+// Int64 reads a whole number, or its decimal text. Null and "" are nil.
+func (n *Node) Int64() *int64 {
+	return n.integer(64)
+}
+
+// Int32 is [Node.Int64] for a field whose zero value means unset.
+func (n *Node) Int32() int32 {
+	if i := n.integer(32); i != nil {
+		return int32(*i)
+	}
+	return 0
+}
+
+func (n *Node) integer(bits int) *int64 {
+	if n.kind == null || n.kind == text && n.text == "" {
+		return nil
+	}
+	i, err := strconv.ParseInt(n.text, 10, bits)
+	if err != nil {
+		n.mismatch(fmt.Sprintf("a whole number that fits in %d bits", bits))
+		return nil
+	}
+	if _, ok := syntax.CanonicalInt(n.text); !ok && n.kind == literal && n.text[0] != '+' && (i > 7 || i < -7) {
+		n.Report(Invalid, n.text, "YAML may read a leading zero as octal; drop it")
+	}
+	return &i
+}
+
+// List reads each entry of a list. One object is a list of one, {} is an
+// empty list, and null is nil.
+func List[T any](n *Node, read func(*Node) T) []T {
+	items := n.items
+	switch {
+	case n.kind == null:
+		return nil
+	case n.kind == object && len(items) > 0:
+		items = []item{{value: n.Value}}
+	case n.kind != object && n.kind != list:
+		n.mismatch("a list")
+	}
+	out := make([]T, len(items))
+	for i, it := range items {
+		out[i] = read(n.child(Step{Index: i}, it.value))
+	}
+	return out
+}
+
+// Entries returns the nodes that [List] would read.
+func (n *Node) Entries() []*Node {
+	return List(n, func(entry *Node) *Node { return entry })
+}
+
+// Texts reads a list of text. A null entry is "", which is how SDKv2 hands
+// over an empty string.
+func (n *Node) Texts() []string {
+	return List(n, (*Node).Text)
+}

@@ -1,0 +1,167 @@
+package placement
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/placement/placement/internal/syntax"
+)
+
+// Lint reports the terms, required or preferred, that no node can match, as
+// [Problems] of [KindUnsatisfiable]. The API server accepts several such: an
+// empty term, Gt or Lt without an integer, requirements that contradict each
+// other, and a preferred value that is no label value. The verdict is exact:
+// any term that Lint passes is matched by some node.
+func (a NodeAffinity) Lint() error {
+	return a.lint().err()
+}
+
+// Lint is [NodeAffinity.Lint] for all of a. In pod terms it reports a selector
+// that contradicts itself, and a key of MatchLabelKeys that the selector also
+// uses: the server refuses that on any pod that has the label.
+func (a Affinity) Lint() error {
+	return a.check(NodeAffinity.lint, PodAffinity.lint).err()
+}
+
+func (a NodeAffinity) lint() (ps Problems) {
+	ps.add(each(a.Required, Term.lint), named(requiredField), named("nodeSelectorTerms"))
+	for i, p := range a.Preferred {
+		ps.add(p.Term.lint(), named(preferredField), index(i), named("preference"))
+	}
+	return ps
+}
+
+func (a PodAffinity) lint() (ps Problems) {
+	ps.add(each(a.Required, PodTerm.lint), named(requiredField))
+	for i, p := range a.Preferred {
+		ps.add(p.Term.lint(), named(preferredField), index(i), named("podAffinityTerm"))
+	}
+	return ps
+}
+
+func (t Term) lint() Problems {
+	if t.isEmpty() {
+		return problem(KindUnsatisfiable, "", "an empty term matches no node")
+	}
+	ps := t.unreadable()
+	for i := range ps {
+		ps[i].Kind = KindUnsatisfiable
+		ps[i].Detail += ", so the term matches no node"
+	}
+	labels := filter(t.MatchExpressions, func(r Requirement) bool { return r.unreadable() == nil })
+	fields := filter(t.MatchFields, func(r Requirement) bool { return r.fieldShape() == nil })
+	ps.add(contradictions(labels, someLabelSatisfies))
+	ps.add(contradictions(fields, someFieldSatisfies))
+	return ps
+}
+
+// unreadable reports what keeps the scheduler from parsing t.
+func (t Term) unreadable() (ps Problems) {
+	ps.add(each(t.MatchExpressions, Requirement.unreadable), named("matchExpressions"))
+	ps.add(each(t.MatchFields, Requirement.fieldShape), named("matchFields"))
+	return ps
+}
+
+func (t PodTerm) lint() (ps Problems) {
+	ps.add(t.LabelSelector.lint(), named("labelSelector"))
+	ps.add(t.NamespaceSelector.lint(), named("namespaceSelector"))
+	uses := t.LabelSelector.keyUses()
+	for i, key := range t.MatchLabelKeys {
+		if uses[key] == 1 {
+			detail := "the key is also in labelSelector, so the server refuses any pod that has this label"
+			ps.add(problem(KindUnsatisfiable, key, detail), named("matchLabelKeys"), index(i))
+		}
+	}
+	return ps
+}
+
+func (s *Selector) lint() Problems {
+	valid := func(r Requirement) bool { return r.problems(selectorOperators, checkValue) == nil }
+	return contradictions(filter(s.requirements(), valid), someLabelSatisfies)
+}
+
+// contradictions reports each key whose requirements, all well formed, cannot
+// hold together. Keys are independent, so that decides the whole list.
+func contradictions(rs Requirements, satisfiable func(Requirements) bool) (ps Problems) {
+	byKey := map[string]Requirements{}
+	for _, r := range rs {
+		byKey[r.Key] = append(byKey[r.Key], r)
+	}
+	for _, r := range rs {
+		if group := byKey[r.Key]; group != nil && !satisfiable(group) {
+			ps.add(problem(KindUnsatisfiable, group.String(), "no value of "+syntax.Cut(r.Key)+" satisfies this, so it matches nothing"))
+		}
+		delete(byKey, r.Key)
+	}
+	return ps
+}
+
+// A domain sums up the requirements on one key.
+type domain struct {
+	present, absent bool            // the label must be there; must not be
+	listed          map[string]bool // the values that every In has; nil without an In
+	excluded        map[string]bool // the values that some NotIn has
+	numeric         bool            // the value must be an integer n with above < n <= atMost
+	above, atMost   int64
+}
+
+func domainOf(rs Requirements) domain {
+	// A label value cannot start with '-', so it is never negative.
+	d := domain{excluded: map[string]bool{}, above: -1, atMost: math.MaxInt64}
+	for _, r := range rs {
+		d.present = d.present || r.Operator != OpNotIn && r.Operator != OpDoesNotExist
+		switch bound, _ := r.bound(); r.Operator {
+		case OpIn:
+			d.listed = setOf(filter(r.Values, func(v string) bool { return d.listed == nil || d.listed[v] }))
+		case OpNotIn:
+			for _, v := range r.Values {
+				d.excluded[v] = true
+			}
+		case OpDoesNotExist:
+			d.absent = true
+		case OpGt:
+			d.numeric, d.above = true, max(d.above, bound)
+		case OpLt:
+			d.numeric, d.atMost = true, min(d.atMost, bound-1)
+		}
+	}
+	return d
+}
+
+func (d domain) hasValue() bool {
+	if d.listed != nil {
+		for v := range d.listed {
+			n, isNumber := syntax.Int(v)
+			if !d.excluded[v] && (!d.numeric || isNumber && d.above < n && n <= d.atMost) {
+				return true
+			}
+		}
+		return false
+	}
+	if !d.numeric {
+		return true
+	}
+	// 5 and 05 are different values with one number. Each try that fails uses
+	// up an excluded value, which bounds the search.
+	for n := d.above; n < d.atMost; n++ {
+		for v := strconv.FormatInt(n+1, 10); syntax.IsValue(v); v = "0" + v {
+			if !d.excluded[v] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func someLabelSatisfies(rs Requirements) bool {
+	d := domainOf(rs)
+	return !d.present || !d.absent && d.hasValue()
+}
+
+func someFieldSatisfies(rs Requirements) bool {
+	if rs[0].Key == nameField {
+		return domainOf(rs).hasValue()
+	}
+	return !slices.ContainsFunc(rs, func(r Requirement) bool { return !r.holds("", true) })
+}

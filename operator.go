@@ -1,0 +1,66 @@
+package placement
+
+// An Operator relates a key to values in a [Requirement] or a [Toleration].
+// The zero value is invalid in the first and means [OpEqual] in the second.
+type Operator string
+
+// The operators.
+const (
+	OpIn           Operator = "In"           // the label has one of the values
+	OpNotIn        Operator = "NotIn"        // the label is missing, or has none of the values
+	OpExists       Operator = "Exists"       // the key is there, with any value
+	OpDoesNotExist Operator = "DoesNotExist" // the label is missing
+	OpGt           Operator = "Gt"           // the node's value is an integer above this one
+	OpLt           Operator = "Lt"           // the node's value is an integer below this one
+	OpEqual        Operator = "Equal"        // the taint has this value; for tolerations only
+)
+
+// The operators that each place takes.
+var (
+	operators           = []Operator{OpIn, OpNotIn, OpExists, OpDoesNotExist, OpGt, OpLt, OpEqual}
+	nodeOperators       = []Operator{OpIn, OpNotIn, OpExists, OpDoesNotExist, OpGt, OpLt}
+	selectorOperators   = []Operator{OpIn, OpNotIn, OpExists, OpDoesNotExist}
+	fieldOperators      = []Operator{OpIn, OpNotIn}
+	tolerationOperators = []Operator{OpEqual, OpExists}
+)
+
+// ParseOperator reads an operator in any letter case, with one '_' or '-'
+// allowed between words: "NotIn", "NOT_IN", "notIn". For what a server
+// returns, use [OperatorOf].
+func ParseOperator(s string) (Operator, error) {
+	return parseChoice(s, operators)
+}
+
+// OperatorOf is [ParseOperator], except that an unknown operator is kept as
+// it is.
+func OperatorOf(s string) Operator {
+	return recognise(s, operators)
+}
+
+// Spell writes op in the given spelling. An unknown operator passes through.
+func (op Operator) Spell(s Spelling) string {
+	return spell(op, operators, s)
+}
+
+// UnmarshalText sets op to [OperatorOf] the text.
+func (op *Operator) UnmarshalText(text []byte) error {
+	*op = OperatorOf(string(text))
+	return nil
+}
+
+func (op Operator) takesSet() bool  { return op == OpIn || op == OpNotIn }
+func (op Operator) takesNone() bool { return op == OpExists || op == OpDoesNotExist }
+func (op Operator) compares() bool  { return op == OpGt || op == OpLt }
+
+// sign returns the symbol of an operator that compares.
+func (op Operator) sign() string {
+	if op == OpGt {
+		return ">"
+	}
+	return "<"
+}
+
+// compare applies an operator that compares to the node's number and ours.
+func (op Operator) compare(have, bound int64) bool {
+	return op == OpGt && have > bound || op == OpLt && have < bound
+}
