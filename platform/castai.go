@@ -1,0 +1,121 @@
+package platform
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/internal/syntax"
+)
+
+// A DedicatedNodeAffinity is one dedicated_node_affinity block of a CAST AI
+// node template: a group of sole-tenant nodes. The zero value is invalid.
+type DedicatedNodeAffinity struct {
+	Name          string                 `json:"name" yaml:"name"`
+	AZName        string                 `json:"az_name" yaml:"az_name"`
+	InstanceTypes []string               `json:"instance_types" yaml:"instance_types"`
+	Affinity      placement.Requirements `json:"affinity,omitempty" yaml:"affinity,omitempty"`
+
+	// For these three, 0 is unset.
+	CPUsPerGPU     int32 `json:"cpus_per_gpu,omitempty" yaml:"cpus_per_gpu,omitempty"`
+	MinGPUsPerNode int32 `json:"min_gpus_per_node,omitempty" yaml:"min_gpus_per_node,omitempty"`
+	MaxCPU         int32 `json:"max_cpu,omitempty" yaml:"max_cpu,omitempty"`
+}
+
+// DedicatedNodeAffinities is all the dedicated_node_affinity blocks of a node
+// template. In JSON and YAML it has the shape of its Blocks.
+type DedicatedNodeAffinities []DedicatedNodeAffinity
+
+type count struct {
+	field string
+	n     int32
+}
+
+// counts returns the numbers that are set, in the frozen order of the text.
+func (d DedicatedNodeAffinity) counts() []count {
+	all := []count{{"cpus_per_gpu", d.CPUsPerGPU}, {"min_gpus_per_node", d.MinGPUsPerNode}, {"max_cpu", d.MaxCPU}}
+	return slices.DeleteFunc(all, func(c count) bool { return c.n == 0 })
+}
+
+// Validate reports what CAST AI would refuse, as [placement.Problems] whose
+// paths have the Terraform schema's names, such as "[0].affinity[1].values".
+func (ds DedicatedNodeAffinities) Validate() error {
+	var ps placement.Problems
+	for i, d := range ds {
+		ps = append(ps, under(d.problems(), placement.Step{Index: i})...)
+	}
+	return asError(ps)
+}
+
+func (d DedicatedNodeAffinity) problems() (ps placement.Problems) {
+	if d.Name == "" {
+		ps = append(ps, problem("name", placement.KindRequired, "", "want the node group's name"))
+	}
+	if d.AZName == "" {
+		ps = append(ps, problem("az_name", placement.KindRequired, "", "want the node group's zone"))
+	}
+	if len(d.InstanceTypes) == 0 {
+		ps = append(ps, problem("instance_types", placement.KindRequired, "", "want at least one instance type"))
+	}
+	ps = append(ps, under(d.Affinity.Validate(), placement.Step{Field: "affinity"})...)
+	for _, c := range d.counts() {
+		if c.n < 0 {
+			ps = append(ps, problem(c.field, placement.KindInvalid, strconv.Itoa(int(c.n)), "a count may not be negative"))
+		}
+	}
+	unit, rule := int64(d.CPUsPerGPU), "cpus_per_gpu"
+	if d.MinGPUsPerNode > 0 {
+		unit, rule = unit*int64(d.MinGPUsPerNode), rule+" times min_gpus_per_node"
+	}
+	if unit > 0 && int64(d.MaxCPU)%unit != 0 {
+		ps = append(ps, problem("max_cpu", placement.KindInvalid, strconv.Itoa(int(d.MaxCPU)), fmt.Sprintf("want a multiple of %s, which is %d", rule, unit)))
+	}
+	return ps
+}
+
+// String returns the blocks in order, joined with "; ", each as
+// "name in zone types (a,b) affinity {gpu} max_cpu 96". The affinity and the
+// numbers appear only when set. The format is frozen.
+func (ds DedicatedNodeAffinities) String() string {
+	return ds.text(placement.Requirements.String, func(texts []string) []string { return texts })
+}
+
+// Keeper returns String with the blocks, instance types and requirements sorted
+// and without exact repeats. It is empty for no blocks. The format is frozen.
+func (ds DedicatedNodeAffinities) Keeper() string {
+	return ds.text(placement.Requirements.Keeper, func(texts []string) []string {
+		slices.Sort(texts)
+		return slices.Compact(texts)
+	})
+}
+
+// Hash returns the SHA-256 of Keeper in lower-case hex.
+func (ds DedicatedNodeAffinities) Hash() string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(ds.Keeper())))
+}
+
+// Equal reports whether ds and other have the same Keeper.
+func (ds DedicatedNodeAffinities) Equal(other DedicatedNodeAffinities) bool {
+	return ds.Keeper() == other.Keeper()
+}
+
+func (ds DedicatedNodeAffinities) text(affinity func(placement.Requirements) string, arrange func([]string) []string) string {
+	blocks := make([]string, len(ds))
+	for i, d := range ds {
+		types := make([]string, len(d.InstanceTypes))
+		for j, t := range d.InstanceTypes {
+			types[j] = syntax.Word(t)
+		}
+		blocks[i] = fmt.Sprintf("%s in %s types (%s)", syntax.Word(d.Name), syntax.Word(d.AZName), strings.Join(arrange(types), ","))
+		if len(d.Affinity) > 0 {
+			blocks[i] += " affinity {" + affinity(d.Affinity) + "}"
+		}
+		for _, c := range d.counts() {
+			blocks[i] += fmt.Sprintf(" %s %d", c.field, c.n)
+		}
+	}
+	return strings.Join(arrange(blocks), "; ")
+}

@@ -1,0 +1,70 @@
+package platform_test
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/platform"
+)
+
+func ExamplePlatform_Validate() {
+	taints, _ := placement.ParseTaints("CriticalAddonsOnly=true:NoSchedule,team=x:NoSchedule")
+	fmt.Println(platform.AKS.Validate(taints))
+	fmt.Println(platform.AKSSystem.Validate(taints))
+	// Output:
+	// <nil>
+	// [1]: unsupported "team=x:NoSchedule": an AKS system pool takes only the key CriticalAddonsOnly or the effect PreferNoSchedule; use a user pool
+}
+
+func ExamplePlatform_UserTaints() {
+	declared, _ := placement.ParseTaints("team=ml:NoSchedule")
+	live, _ := placement.ParseTaints("nvidia.com/gpu=present:NO_SCHEDULE,team=ml:NO_SCHEDULE")
+	fmt.Println("drift:", !platform.GKE.UserTaints(live, declared).Equal(declared))
+	// Output: drift: false
+}
+
+// EKS changes taints in place, from two lists. A changed value goes in the
+// first only.
+func ExamplePlatform_Rollout() {
+	before, _ := placement.ParseTaints("team=ml:NoSchedule,trial:NoExecute")
+	after, _ := placement.ParseTaints("team=web:NoSchedule")
+	diff := before.Diff(after)
+	fmt.Println(platform.EKS.Rollout())
+	for _, t := range diff.Add.With(diff.Update...) {
+		fmt.Println("addOrUpdateTaints:", t.Key, t.Value, t.Effect.Spell(platform.EKS.Spelling()))
+	}
+	fmt.Println("removeTaints:", diff.Remove[0].Key)
+	// Output:
+	// in place
+	// addOrUpdateTaints: team web NO_SCHEDULE
+	// removeTaints: trial
+}
+
+func ExamplePlatform_PoolName() {
+	taints, _ := placement.ParseTaints("gpu:NoSchedule")
+	keepers := placement.Keepers{"machine": "small", "taints": taints.Keeper()}
+	fmt.Println(platform.GKE.PoolName("ml", keepers))
+	fmt.Println(platform.AKS.PoolName("ml", keepers))
+	// Output:
+	// ml-1c407cc3 <nil>
+	// ml1c40 <nil>
+}
+
+func ExampleAutoscalerTags() {
+	taints, _ := placement.ParseTaints("team=ml:NO_SCHEDULE")
+	fmt.Println(platform.AutoscalerTags(taints))
+	// Output: map[k8s.io/cluster-autoscaler/node-template/taint/team:ml:NoSchedule] <nil>
+}
+
+func ExampleDecodeDedicatedNodeAffinities() {
+	blocks, _ := platform.DecodeDedicatedNodeAffinities(map[string]any{
+		"name": "sole", "az_name": "eu-1a", "instance_types": []string{"n2"},
+		"affinity": map[string]any{"key": "licensed", "operator": "EXISTS"},
+	})
+	written, _ := json.Marshal(blocks)
+	fmt.Printf("%v\n%s", blocks.Validate(), written)
+	// Output:
+	// <nil>
+	// [{"affinity":[{"key":"licensed","operator":"Exists","values":[]}],"az_name":"eu-1a","instance_types":["n2"],"name":"sole"}]
+}

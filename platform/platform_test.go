@@ -1,0 +1,118 @@
+package platform_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/internal/testkit"
+	"github.com/placement/placement/placementtest"
+	"github.com/placement/placement/platform"
+)
+
+func TestEachPlatformsSpellingAndRollout(t *testing.T) {
+	for p, want := range map[platform.Platform]string{
+		platform.Kubernetes: "Kubernetes, NoExecute, in place",
+		platform.GKE:        "GKE, NO_EXECUTE, in place",
+		platform.EKS:        "EKS, NO_EXECUTE, in place",
+		platform.AKS:        "AKS, NoExecute, in place",
+		platform.AKSSystem:  "AKS system pool, NoExecute, in place",
+		platform.AKSWindows: "AKS Windows pool, NoExecute, in place",
+		platform.CASTAI:     "CAST AI, NoExecute, new nodes only",
+		platform.Karpenter:  "Karpenter, NoExecute, replaces nodes",
+		platform.ClusterAPI: "Cluster API, NoExecute, in place",
+	} {
+		spelt := placement.NoExecute.Spell(p.Spelling())
+		assert.Equal(t, want, p.String()+", "+spelt+", "+p.Rollout().String())
+		assert.Equal(t, placement.NoExecute, p.EffectOf(spelt))
+	}
+	assert.Empty(t, platform.GKE.EffectOf("EFFECT_UNSPECIFIED"))
+	assert.Empty(t, platform.EKS.EffectOf(""))
+	assert.Equal(t, placement.NoSchedule, platform.CASTAI.EffectOf(""))
+}
+
+func TestValidateAddsEachPlatformsRules(t *testing.T) {
+	for _, c := range []struct {
+		platform platform.Platform
+		taints   placement.Taints
+		want     []string
+	}{
+		{platform.Kubernetes, testkit.ManyTaints(100), nil},
+		{platform.GKE, testkit.Taints("sandbox.gke.io/runtime=gvisor:NoSchedule"), nil},
+		{platform.GKE, testkit.Taints("a b:EFFECT_UNSPECIFIED"), []string{"[0].key invalid", "[0].effect required"}},
+		{platform.EKS, testkit.ManyTaints(50), nil},
+		{platform.EKS, testkit.ManyTaints(51), []string{" invalid"}},
+		{platform.AKS, testkit.Taints("team=x:NoSchedule"), nil},
+		{platform.AKSSystem, testkit.Taints("CriticalAddonsOnly=true:NoSchedule,a:PreferNoSchedule,team=x:NoSchedule"), []string{"[2] unsupported"}},
+		{platform.CASTAI, testkit.Taints("a:,b:NoExecute,c:PreferNoSchedule,a:NoSchedule"), []string{"[3] duplicate", "[2].effect unsupported"}},
+		{platform.ClusterAPI, testkit.ManyTaints(64), nil},
+		{platform.ClusterAPI, testkit.ManyTaints(65), []string{" invalid"}},
+		{
+			platform.ClusterAPI,
+			testkit.Taints(`node.kubernetes.io/out-of-service:NoExecute, node.kubernetes.io/x:NoExecute, node.cloudprovider.kubernetes.io/x:NoExecute
+				node-role.kubernetes.io/master:NoExecute, node.cluster.x-k8s.io/uninitialized:NoExecute, node.cluster.x-k8s.io/outdated-revision:NoExecute`),
+			[]string{"[1].key unsupported", "[2].key unsupported", "[3].key unsupported", "[4].key unsupported", "[5].key unsupported"},
+		},
+		{platform.Platform(-1), nil, []string{" unsupported"}},
+	} {
+		before := c.taints.String()
+		assert.Equal(t, c.want, testkit.Places(c.platform.Validate(c.taints)), "%s: %s", c.platform, c.taints)
+		assert.Equal(t, before, c.taints.String())
+	}
+}
+
+func TestKarpenterListsShareNoIdentity(t *testing.T) {
+	err := platform.ValidateKarpenter(testkit.Taints("a:NoSchedule,b:Never"), testkit.Taints("a:NoExecute,a=1:NoSchedule,:NoSchedule"))
+	assert.Equal(t, []string{"taints[1].effect unsupported", "startupTaints[2].key required", "startupTaints[1] duplicate"}, testkit.Places(err))
+	require.NoError(t, platform.ValidateKarpenter(nil, nil))
+}
+
+func TestEmptyValueIsLeftOutAsKarpenterNeeds(t *testing.T) {
+	data, err := json.Marshal(testkit.Taints("a:NoSchedule"))
+	require.NoError(t, err)
+	assert.JSONEq(t, `[{"key":"a","effect":"NoSchedule"}]`, string(data))
+}
+
+func TestUserTaintsHideOnlyWhatWasAdded(t *testing.T) {
+	const gpu = "nvidia.com/gpu=present:NoSchedule"
+	for _, c := range []struct {
+		platform             platform.Platform
+		live, declared, want string
+	}{
+		{platform.GKE, "team=ml:NoSchedule," + gpu, "team=ml:NoSchedule", "team=ml:NoSchedule"},
+		{platform.GKE, "sandbox.gke.io/runtime=gvisor:NoSchedule,job=ci:NoSchedule", "", "job=ci:NoSchedule"},
+		{platform.GKE, gpu, gpu, gpu},
+		{platform.GKE, gpu, "nvidia.com/gpu=mine:NoSchedule", gpu},
+		{platform.GKE, "nvidia.com/gpu=mine:NoSchedule", "", "nvidia.com/gpu=mine:NoSchedule"},
+		{platform.EKS, "kubernetes.io/arch=arm64:NoSchedule", "", "kubernetes.io/arch=arm64:NoSchedule"},
+		{platform.AKSWindows, "kubernetes.azure.com/scalesetpriority=spot:NoSchedule", "", ""},
+		{platform.CASTAI, "scheduling.cast.ai/node-template=x:NoSchedule", "", ""},
+		{platform.CASTAI, "scheduling.cast.ai/node-template=x:NoSchedule", "scheduling.cast.ai/node-template=x:", "scheduling.cast.ai/node-template=x:NoSchedule"},
+		{platform.Karpenter, "karpenter.sh/unregistered:NoExecute,karpenter.sh/disrupted:NoSchedule,karpenter.sh/rebooting:NoSchedule", "", ""},
+		{platform.ClusterAPI, "node.cluster.x-k8s.io/uninitialized:NoSchedule,node.cluster.x-k8s.io/outdated-revision:PreferNoSchedule", "", ""},
+		{platform.Kubernetes, "node.kubernetes.io/not-ready:NoExecute,ToBeDeletedByClusterAutoscaler=17:NoSchedule,node.kubernetes.io/out-of-service=x:NoExecute", "", "node.kubernetes.io/out-of-service=x:NoExecute"},
+	} {
+		assert.Equal(t, c.want, c.platform.UserTaints(testkit.Taints(c.live), testkit.Taints(c.declared)).String(), c.live)
+	}
+}
+
+func TestDeclaredTaintsAreNeverHidden(t *testing.T) {
+	added := testkit.Taints("nvidia.com/gpu=present:NoSchedule,node.kubernetes.io/unreachable:NoExecute,karpenter.sh/disrupted:NoSchedule")
+	rapid.Check(t, func(t *rapid.T) {
+		p := platform.Platform(rapid.IntRange(0, int(platform.ClusterAPI)).Draw(t, "platform"))
+		own := placementtest.Taints().Draw(t, "own")
+		declared := own.With(rapid.SampledFrom(added).Draw(t, "also declared"))
+		require.ElementsMatch(t, declared, p.UserTaints(own.With(added...), declared).Only(declared))
+	})
+}
+
+func TestClearingAnAKSSpotPoolKeepsTheSpotTaint(t *testing.T) {
+	live := testkit.Taints("batch=yes:NoSchedule,kubernetes.azure.com/scalesetpriority=spot:NoSchedule")
+	d, err := placement.Reconcile(live, platform.AKS.UserTaints(live, nil), nil)
+	require.NoError(t, err)
+	assert.Equal(t, live[1:], d.Apply(live))
+}
