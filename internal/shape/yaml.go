@@ -9,15 +9,6 @@ import (
 // FromYAML reads a value through the callback that YAML libraries pass to
 // UnmarshalYAML. Scalars keep their source text: 1.10 is not 1.1.
 func FromYAML(unmarshal func(any) error) (Value, error) {
-	// Measuring the library's own reading first refuses a pile of aliases far
-	// sooner than the walk below, which asks for each node several times.
-	var whole any
-	if err := unmarshal(&whole); err != nil {
-		return Value{}, err
-	}
-	if _, err := FromAny(whole); err != nil {
-		return Value{}, err
-	}
 	var m meter
 	v := m.fromYAML(deferred{unmarshal}, 0)
 	return v, m.err
@@ -36,34 +27,58 @@ func (d *deferred) UnmarshalYAML(unmarshal func(any) error) error {
 func (d *deferred) UnmarshalText(b []byte) error {
 	s := string(b)
 	return d.UnmarshalYAML(func(v any) error {
-		reflect.ValueOf(v).Elem().Set(reflect.ValueOf(s))
+		if p, ok := v.(*any); ok {
+			*p = s
+		}
 		return nil
 	})
 }
 
+// nodeCost is what a node adds to the size besides its text, for its
+// indentation and punctuation. It bounds the work that aliases can cause.
+const nodeCost = 12
+
+// fromYAML reads one level at a time. Asking for a whole list or object would
+// let goccy/go-yaml expand its aliases, which it does without limit.
 func (m *meter) fromYAML(d deferred, depth int) Value {
-	if len(d) == 0 || m.err != nil {
+	if m.spend(nodeCost); len(d) == 0 || m.err != nil {
 		return Value{}
 	}
 	unmarshal := d[0]
+	if nodes, ok := asList(unmarshal); ok {
+		return m.yamlList(nodes, depth)
+	}
+	// The keys must be plain strings for the libraries to apply "<<" rightly.
+	var members map[string]deferred
+	notObject := unmarshal(&members)
+	if notObject == nil && members != nil {
+		return m.yamlObject(members, unmarshal, depth)
+	}
 	var v any
 	m.fail(unmarshal(&v))
-	switch t := reflect.TypeOf(v); {
-	case t == nil || t.Kind() == reflect.String:
-		return m.fromAny(v, depth)
-	case t.Kind() == reflect.Map || t.Kind() == reflect.Slice && isMapItem(t.Elem()):
-		return m.yamlObject(unmarshal, depth)
-	case t == reflect.TypeFor[[]any]():
-		return m.yamlList(unmarshal, depth)
+	if k := reflect.ValueOf(v).Kind(); k == reflect.Map || k == reflect.Slice {
+		m.fail(notObject)
 	}
-	source, err := sourceText(unmarshal)
-	m.fail(err)
-	return m.scalar(literal, source)
+	if _, isText := v.(string); isText || v == nil || m.err != nil {
+		return m.fromAny(v, depth)
+	}
+	// goccy/go-yaml goes through the whole document to fill one source, which
+	// would make a long list of bare numbers take quadratic time.
+	if s := tokenText(notObject); s != "" && s[0] != '!' {
+		return m.scalar(literal, s)
+	}
+	var s source
+	m.fail(unmarshal(&s))
+	return m.scalar(literal, string(s))
 }
 
-func (m *meter) yamlList(unmarshal func(any) error, depth int) Value {
-	var nodes []deferred
-	m.fail(unmarshal(&nodes))
+func asList(unmarshal func(any) error) (nodes []deferred, ok bool) {
+	defer func() { _ = recover() }() // goccy/go-yaml panics on a tagged node that is no list
+	err := unmarshal(&nodes)
+	return nodes, err == nil && nodes != nil
+}
+
+func (m *meter) yamlList(nodes []deferred, depth int) Value {
 	if !m.enter(len(nodes), depth) {
 		return Value{}
 	}
@@ -74,10 +89,7 @@ func (m *meter) yamlList(unmarshal func(any) error, depth int) Value {
 	return Value{kind: list, items: items}
 }
 
-func (m *meter) yamlObject(unmarshal func(any) error, depth int) Value {
-	// The keys must be plain strings for the libraries to apply "<<" rightly.
-	var nodes map[string]deferred
-	m.fail(unmarshal(&nodes))
+func (m *meter) yamlObject(nodes map[string]deferred, unmarshal func(any) error, depth int) Value {
 	if !m.enter(len(nodes), depth) {
 		return Value{}
 	}
@@ -115,27 +127,19 @@ func keySources(unmarshal func(any) error) map[string]string {
 	return sources
 }
 
-type yamlKey struct{ read, source string }
-
-func (k *yamlKey) UnmarshalYAML(unmarshal func(any) error) (err error) {
-	var v any
-	if unmarshal(&k.read) != nil || unmarshal(&v) != nil {
-		return nil
-	}
-	if _, isText := v.(string); !isText {
-		k.source, err = sourceText(unmarshal)
-	}
-	return err
+type yamlKey struct {
+	read, source string
+	unique       *byte // goccy/go-yaml stops at a repeated key
 }
 
-// sourceText returns an unquoted scalar as its author wrote it.
-func sourceText(unmarshal func(any) error) (string, error) {
-	if s := tokenText(unmarshal(new([]deferred))); s != "" && s[0] != '!' && s[0] != '*' {
-		return s, nil
+func (k *yamlKey) UnmarshalYAML(unmarshal func(any) error) error {
+	var m meter
+	k.unique = new(byte)
+	if v := m.fromYAML(deferred{unmarshal}, maxDepth); v.kind == literal {
+		k.source = v.text
+		return unmarshal(&k.read)
 	}
-	var s source
-	err := unmarshal(&s)
-	return string(s), err
+	return nil
 }
 
 // A source is filled with a scalar's text by yaml.v2 and yaml.v3 because it
@@ -151,8 +155,7 @@ func (s *source) UnmarshalYAML(b []byte) error {
 }
 
 // tokenText returns the text of the token that an error of goccy/go-yaml
-// points at, or "". That library goes through the whole document to fill one
-// [source], which would make a long list of bare numbers take quadratic time.
+// points at, or "".
 func tokenText(err error) string {
 	v := reflect.ValueOf(err)
 	for _, field := range []string{"Token", "Value"} {

@@ -1,0 +1,56 @@
+package framework
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+
+	"github.com/placement/placement/terraform/internal/blocks"
+)
+
+// A PlanModifier fits both a list and a set.
+type PlanModifier interface {
+	planmodifier.List
+	planmodifier.Set
+}
+
+type replacer struct{ kind blocks.Kind }
+
+func (replacer) Description(context.Context) string {
+	return "Any change but of order or spelling replaces the resource."
+}
+
+func (r replacer) MarkdownDescription(ctx context.Context) string { return r.Description(ctx) }
+
+func (r replacer) PlanModifyList(ctx context.Context, req planmodifier.ListRequest, resp *planmodifier.ListResponse) {
+	if !req.State.Raw.IsNull() && !req.Plan.Raw.IsNull() && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+		resp.RequiresReplace = true
+	}
+}
+
+func (r replacer) PlanModifySet(ctx context.Context, req planmodifier.SetRequest, resp *planmodifier.SetResponse) {
+	if !req.State.Raw.IsNull() && !req.Plan.Raw.IsNull() && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+		resp.RequiresReplace = true
+	}
+}
+
+func (r replacer) changes(ctx context.Context, state, plan, config attr.Value, diags *diag.Diagnostics) bool {
+	plain := func(v attr.Value) any {
+		out, problems := read(ctx, v)
+		diags.Append(problems...)
+		return out
+	}
+	next := plain(plan)
+	// The framework makes a computed attribute unknown on every update. Only
+	// an unknown that the user wrote may replace the resource.
+	if _, err := r.kind.Keeper(next); errors.Is(err, blocks.ErrUnknown) {
+		if config.IsNull() {
+			return false
+		}
+		next = plain(config)
+	}
+	return !blocks.Same(r.kind, plain(state), next)
+}

@@ -1,0 +1,107 @@
+package blocks
+
+import (
+	"slices"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/internal/syntax"
+)
+
+// Requirements is a list of blocks with a key, an operator and values.
+type Requirements struct {
+	Spelling placement.Spelling
+}
+
+// Fields names the attributes of a block.
+func (Requirements) Fields() []string { return []string{"key", "operator", "values"} }
+
+// Expand decodes v. It does not validate.
+func (k Requirements) Expand(v any) (placement.Requirements, error) {
+	return expand(k, v, placement.DecodeRequirements)
+}
+
+// Keeper returns the keeper of the requirements in v.
+func (k Requirements) Keeper(v any) (string, error) {
+	rs, err := k.Expand(v)
+	return rs.Keeper(), err
+}
+
+// lenient decodes v with a stand-in for each unknown.
+func (k Requirements) lenient(v any) (placement.Requirements, error) {
+	return k.Expand(eachEntry(v, func(_ int, entry any) any {
+		block := asBlock(entry)
+		if isUnknown(block["values"]) {
+			block["values"] = []any{Unknown{}}
+		}
+		return withStandIns(block, "(unknown)")
+	}))
+}
+
+// Check validates v as the expressions of a required node term.
+func (k Requirements) Check(v any) []Finding {
+	const summary = "Invalid requirement"
+	if isUnknown(v) {
+		return nil
+	}
+	rs, err := k.lenient(v)
+	if err != nil {
+		return Findings(summary, err, nil)
+	}
+	name := func(i int) string { return "requirement " + syntax.Cut(rs[i].String()) }
+	return slices.DeleteFunc(Findings(summary, rs.Validate(), name), func(f Finding) bool { return unknownAt(v, f.Path...) })
+}
+
+// Flatten returns the entries for live. Those that prior has come first, in
+// its order and as it wrote them.
+func (k Requirements) Flatten(live placement.Requirements, prior any) []any {
+	entries, _ := prior.([]any)
+	declared, _ := k.lenient(entries) // what cannot be read matches nothing
+	keeper := func(r placement.Requirement) string { return placement.Requirements{r}.Keeper() }
+	head := func(r placement.Requirement) string {
+		return placement.Requirement{Key: r.Key, Operator: r.Operator}.String()
+	}
+	inLive, inPrior := map[string]bool{}, map[string]bool{}
+	for _, r := range declared {
+		inPrior[keeper(r)] = true
+	}
+	fresh := map[string][]int{} // by key and operator, the live ones that prior lacks
+	for i, r := range live {
+		if inLive[keeper(r)] = true; !inPrior[keeper(r)] {
+			fresh[head(r)] = append(fresh[head(r)], i)
+		}
+	}
+
+	out, placed := []any{}, make([]bool, len(live))
+	for i, r := range declared {
+		if inLive[keeper(r)] {
+			out = append(out, entries[i])
+		} else if edited := fresh[head(r)]; len(edited) > 0 {
+			block := asBlock(entries[i])
+			block["values"] = List(live[edited[0]].Values)
+			out, placed[edited[0]], fresh[head(r)] = append(out, block), true, edited[1:]
+		}
+	}
+	for i, r := range live {
+		if !placed[i] && !inPrior[keeper(r)] {
+			out = append(out, map[string]any{"key": r.Key, "operator": r.Operator.Spell(k.Spelling), "values": List(r.Values)})
+		}
+	}
+	return out
+}
+
+// List returns texts as a plain list, or an untyped nil if there are none.
+func List(texts []string) any {
+	if len(texts) == 0 {
+		return nil
+	}
+	list := make([]any, len(texts))
+	for i, s := range texts {
+		list[i] = s
+	}
+	return list
+}
+
+// Choices lists the operators, for the description in a ready schema.
+func (k Requirements) Choices() string {
+	return choices(k.Spelling, placement.OpIn, placement.OpNotIn, placement.OpExists, placement.OpDoesNotExist, placement.OpGt, placement.OpLt)
+}

@@ -1,0 +1,88 @@
+package sdkv2
+
+import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/platform"
+	"github.com/placement/placement/terraform/internal/blocks"
+)
+
+// Taints describes a list or set of blocks with the strings key, value and
+// effect, or of "key=value:Effect" strings. The zero value suits blocks on
+// plain Kubernetes.
+type Taints struct {
+	// Platform adds its rules to validation, and its own taints are hidden on
+	// flattening.
+	Platform platform.Platform
+
+	// Spelling is how the schema writes effects, whatever the platform's API
+	// does. Any spelling is read; this one is used for a taint that the prior
+	// value lacks, as on import.
+	Spelling placement.Spelling
+
+	// DefaultEffect is what a missing effect means, if the schema allows one.
+	// Set it if the schema has a Default, which validation cannot see.
+	DefaultEffect placement.Effect
+
+	// AsText says that the schema holds strings and not blocks.
+	AsText bool
+}
+
+func (t Taints) kind() blocks.Taints {
+	return blocks.Taints{Platform: t.Platform, Spelling: t.Spelling, DefaultEffect: t.DefaultEffect}
+}
+
+// Schema returns a ready, optional set. Add [Taints.Validator] to the resource
+// as well, since the SDK cannot validate a collection from its schema.
+func (t Taints) Schema() *schema.Schema {
+	if t.AsText {
+		return &schema.Schema{Type: schema.TypeSet, Optional: true, Elem: text(), Description: "The taints of the nodes, as key=value:Effect."}
+	}
+	effect := required(schema.TypeString, t.kind().Choices())
+	if t.kind().HasDefault() {
+		effect = optional(schema.TypeString, t.kind().Choices())
+	}
+	return nested(schema.TypeSet, "A taint of the nodes.", fields{
+		"key":    required(schema.TypeString, "The taint's key."),
+		"value":  optional(schema.TypeString, "The taint's value."),
+		"effect": effect,
+	})
+}
+
+// Validator returns a function for a resource's ValidateRawResourceConfigFuncs.
+// It reports what Kubernetes or the platform would refuse in the attribute at
+// key, each problem at its place. What is unknown is checked once it is known.
+//
+// A key such as "node_config.0.taint" leads through blocks. Without an index,
+// as in "node_pool.taint", it leads through every one of them.
+func (t Taints) Validator(key string) schema.ValidateRawResourceConfigFunc {
+	return validator(key, t.kind().Check)
+}
+
+// RequiresReplace returns a copy of s, the schema of the taints, that replaces
+// the resource when their set changes or is unknown. A reorder or another
+// spelling plans nothing. It sets ForceNew and DiffSuppressFunc, and keeps any
+// DiffSuppressFunc that s has.
+//
+// s may lie inside list blocks, but not inside a set: to the SDK, any change
+// there makes a new element. If the blocks have further attributes, a reorder
+// in the same plan as a change to one of those replaces the resource too.
+func (t Taints) RequiresReplace(s *schema.Schema) *schema.Schema {
+	return requiresReplace(s, t.kind())
+}
+
+// Expand returns the taints in v, which is what Get returns, without validating
+// them. It is for Create, Read and Update: at plan time Get hides unknowns.
+func (t Taints) Expand(v any) (placement.Taints, error) {
+	return t.kind().Expand(plain(v))
+}
+
+// Flatten returns the value to Set for the taints that an API returned. prior
+// is what Get returns before that. The result keeps its order and spelling,
+// and leaves out the taints that the platform adds unless prior has them.
+//
+// Where other writers share the node, pass live.Only(owned).
+func (t Taints) Flatten(live placement.Taints, prior any) []any {
+	return t.kind().Flatten(live, plain(prior), t.AsText)
+}
