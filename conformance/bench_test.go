@@ -1,0 +1,212 @@
+package conformance_test
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mitchellh/hashstructure/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/internal/testkit"
+	"github.com/placement/placement/platform"
+)
+
+// The peers are what providers write by hand today.
+
+func peerValidate(ts []corev1.Taint) error {
+	var errs []error
+	seen := sets.New[[2]string]()
+	for _, t := range ts {
+		for _, fault := range append(validation.IsQualifiedName(t.Key), validation.IsValidLabelValue(t.Value)...) {
+			errs = append(errs, errors.New(fault))
+		}
+		if t.Effect != corev1.TaintEffectNoSchedule && t.Effect != corev1.TaintEffectPreferNoSchedule && t.Effect != corev1.TaintEffectNoExecute {
+			errs = append(errs, errors.New("bad effect"))
+		}
+		id := [2]string{t.Key, string(t.Effect)}
+		if seen.Has(id) {
+			errs = append(errs, errors.New("duplicate"))
+		}
+		seen.Insert(id)
+	}
+	return errors.Join(errs...)
+}
+
+func peerParse(text string) ([]corev1.Taint, error) {
+	var ts []corev1.Taint
+	for _, entry := range strings.Split(text, ",") {
+		parts := strings.Split(strings.TrimSpace(entry), ":")
+		pair := strings.Split(parts[0], "=")
+		if len(parts) != 2 || len(pair) > 2 {
+			return nil, errors.New("bad taint")
+		}
+		t := corev1.Taint{Key: pair[0], Effect: corev1.TaintEffect(parts[1])}
+		if len(pair) == 2 {
+			t.Value = pair[1]
+		}
+		ts = append(ts, t)
+	}
+	return ts, peerValidate(ts)
+}
+
+func peerTexts(ts []corev1.Taint) []string {
+	texts := make([]string, len(ts))
+	for i, t := range ts {
+		texts[i] = fmt.Sprintf("%s=%s:%s", t.Key, t.Value, t.Effect)
+	}
+	return texts
+}
+
+func peerHash(ts []corev1.Taint) string {
+	texts := peerTexts(ts)
+	slices.Sort(texts)
+	sum := sha256.Sum256([]byte(strings.Join(texts, ",")))
+	return hex.EncodeToString(sum[:])
+}
+
+// cluster returns 3 terms of 3 expressions, and 5,000 nodes of 20 labels.
+func cluster(t testing.TB) (placement.NodeAffinity, []placement.Node, *nodeaffinity.NodeSelector, []*corev1.Node) {
+	t.Helper()
+	var a placement.NodeAffinity
+	for _, text := range []string{
+		"topology.kubernetes.io/zone in (zone-0,zone-1),kubernetes.io/arch=arm64,!example.com/spot",
+		"topology.kubernetes.io/zone=zone-2,example.com/cores>16,kubernetes.io/arch notin (arm64)",
+		"example.com/spot,example.com/cores<16,kubernetes.io/arch in (amd64)",
+	} {
+		rs, err := placement.ParseRequirements(text)
+		require.NoError(t, err)
+		a.Required = append(a.Required, placement.Term{MatchExpressions: rs})
+	}
+	nodes, theirs := make([]placement.Node, 5000), make([]*corev1.Node, 5000)
+	for i := range nodes {
+		labels := map[string]string{
+			"topology.kubernetes.io/zone": fmt.Sprint("zone-", i%5),
+			"kubernetes.io/arch":          []string{"amd64", "arm64"}[i%2],
+			"example.com/cores":           fmt.Sprint(1 << (i % 7)),
+		}
+		if i%3 == 0 {
+			labels["example.com/spot"] = "true"
+		}
+		for len(labels) < 20 {
+			labels[fmt.Sprint("example.com/label-", len(labels))] = "value"
+		}
+		nodes[i] = placement.Node{Name: fmt.Sprint("node-", i), Labels: labels}
+		theirs[i] = coreNode(nodes[i])
+	}
+	selector, err := nodeaffinity.NewNodeSelector(a.ToCoreV1().RequiredDuringSchedulingIgnoredDuringExecution)
+	require.NoError(t, err)
+	return a, nodes, selector, theirs
+}
+
+func count[T any](list []T, match func(T) bool) (n int) {
+	for _, entry := range list {
+		if match(entry) {
+			n++
+		}
+	}
+	return n
+}
+
+// A ratio means nothing unless both sides do the same work.
+func TestPeersGiveOurAnswers(t *testing.T) {
+	ts := testkit.ManyTaints(50)
+	parsed, err := peerParse(ts.String())
+	require.NoError(t, err)
+	assert.Equal(t, ts.ToCoreV1(), parsed)
+	assert.Equal(t, ts.Hash(), peerHash(parsed))
+	require.Error(t, peerValidate(append(parsed, parsed[0])))
+
+	a, nodes, selector, theirs := cluster(t)
+	assert.Equal(t, count(theirs, selector.Match), count(nodes, a.Matches))
+	assert.InDelta(t, 1500, count(nodes, a.Matches), 500)
+}
+
+// run benchmarks f, whose result b.Loop keeps alive.
+func run[T any](b *testing.B, name string, f func() T) {
+	b.Helper()
+	b.Run(name, func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			f()
+		}
+	})
+}
+
+func first[T any](v T, _ error) T { return v }
+
+// onePass is the floor for any check: it looks at each byte once.
+//
+//go:noinline
+func onePass(text string) (sum byte) {
+	for i := range len(text) {
+		sum += text[i]
+	}
+	return sum
+}
+
+func BenchmarkPeers(b *testing.B) {
+	for _, n := range []int{8, 50} {
+		ts := testkit.ManyTaints(n)
+		core, text, name := ts.ToCoreV1(), ts.String(), fmt.Sprint("Validate", n)
+		run(b, name+"/by=ours", ts.Validate)
+		run(b, name+"/by=peer", func() error { return peerValidate(core) })
+		run(b, name+"/by=floor", func() byte { return onePass(text) })
+	}
+	ts := testkit.ManyTaints(8)
+	core, text, keeper := ts.ToCoreV1(), ts.String(), []byte(ts.Keeper())
+	run(b, "Parse8/by=ours", func() placement.Taints { return first(placement.ParseTaints(text)) })
+	run(b, "Parse8/by=peer", func() []corev1.Taint { return first(peerParse(text)) })
+	run(b, "Parse8/by=floor", func() byte { return onePass(text) })
+	run(b, "String8/by=ours", ts.String)
+	run(b, "String8/by=peer", func() string { return strings.Join(peerTexts(core), ",") })
+	run(b, "String8/by=floor", func() byte { return onePass(text) })
+	run(b, "Hash8/by=ours", ts.Hash)
+	run(b, "Hash8/by=peer", func() string { return peerHash(core) })
+	run(b, "Hash8/by=floor", func() [sha256.Size]byte { return sha256.Sum256(keeper) })
+	run(b, "Hashstructure8/by=ours", ts.Hash)
+	run(b, "Hashstructure8/by=peer", func() uint64 {
+		return first(hashstructure.Hash(core, hashstructure.FormatV2, &hashstructure.HashOptions{SlicesAsSets: true, IgnoreZeroValue: true, ZeroNil: true}))
+	})
+
+	a, nodes, selector, theirs := cluster(b)
+	run(b, "Match5000/by=ours", func() int { return count(nodes, a.Matches) })
+	run(b, "Match5000/by=peer", func() int { return count(theirs, selector.Match) })
+}
+
+func BenchmarkScale(b *testing.B) {
+	for _, n := range []int{100, 1000, 10_000} {
+		all := testkit.ManyTaints(n + n/2)
+		ts, other := all[:n], all[n/2:] // half in common
+		text, data, diff := ts.String(), first(json.Marshal(ts)), ts.Diff(other)
+		node := &corev1.Node{Spec: corev1.NodeSpec{Taints: ts.ToCoreV1()}}
+		node.ResourceVersion = "1"
+		size := fmt.Sprint("/n=", n)
+
+		run(b, "Validate"+size, ts.Validate)
+		run(b, "Parse"+size, func() placement.Taints { return first(placement.ParseTaints(text)) })
+		run(b, "UnmarshalJSON"+size, func() error { return new(placement.Taints).UnmarshalJSON(data) })
+		run(b, "String"+size, ts.String)
+		run(b, "Hash"+size, ts.Hash)
+		run(b, "With"+size, func() placement.Taints { return ts.With(other...) })
+		run(b, "Without"+size, func() placement.Taints { return ts.Without(other...) })
+		run(b, "Only"+size, func() placement.Taints { return ts.Only(other) })
+		run(b, "Diff"+size, func() placement.Diff { return ts.Diff(other) })
+		run(b, "Apply"+size, func() placement.Taints { return diff.Apply(ts) })
+		run(b, "Reconcile"+size, func() placement.Diff { return first(placement.Reconcile(ts, ts, other)) })
+		run(b, "NodePatch"+size, func() []byte { return first(diff.NodePatch(node)) })
+		run(b, "UserTaints"+size, func() placement.Taints { return platform.GKE.UserTaints(ts, other) })
+		run(b, "AutoscalerTags"+size, func() map[string]string { return first(platform.AutoscalerTags(ts)) })
+	}
+}
