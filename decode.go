@@ -65,11 +65,11 @@ func readTaints(n *shape.Node) Taints {
 }
 
 func readTaintsText(n *shape.Node, s string) (ts Taints) {
-	if _, err := countEntries(s); err != nil {
-		n.Abort(err)
-		return nil
-	}
 	for i, entry := range entries(s) {
+		if err := shape.CheckEntries(i + 1); err != nil {
+			n.Abort(err)
+			return nil
+		}
 		ts = append(ts, readTaint(n.Piece(i, entry)))
 	}
 	return ts

@@ -15,18 +15,18 @@ import (
 // commas. It is empty for no taints, and is the form to put in [Keepers]. The
 // format is frozen.
 func (ts Taints) Keeper() string {
-	return string(ts.appendKeeper(make([]byte, 0, scratchSize)))
+	return string(ts.appendKeeper(scratch(ts.textSize())))
 }
 
 // Hash returns the SHA-256 of [Taints.Keeper] in lower-case hex, as
 // Terraform's sha256 does. It has 64 digits even for no taints.
 func (ts Taints) Hash() string {
-	return hash(ts.appendKeeper(make([]byte, 0, scratchSize)))
+	return hash(ts.appendKeeper(scratch(ts.textSize())))
 }
 
 func (ts Taints) appendKeeper(b []byte) []byte {
 	type span struct{ start, end int }
-	spans, text := make([]span, 0, 16), make([]byte, 0, scratchSize)
+	spans, text := make([]span, 0, 16), scratch(cap(b))
 	for i := range ts {
 		start := len(text)
 		text = ts[i].appendText(text)

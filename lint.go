@@ -13,6 +13,9 @@ import (
 // empty term, Gt or Lt without an integer, requirements that contradict each
 // other, and a preferred value that is no label value. The verdict is exact:
 // any term that Lint passes is matched by some node.
+//
+// A preferred term that the scheduler cannot parse is worse than useless: the
+// pod stays Pending whenever more than one node could take it.
 func (a NodeAffinity) Lint() error {
 	return a.lint().err()
 }

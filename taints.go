@@ -17,26 +17,30 @@ type Taints []Taint
 // each as [ParseTaint] does. Blank entries are skipped and not counted in
 // paths. Text with no taint gives nil.
 func ParseTaints(s string) (Taints, error) {
-	n, err := countEntries(s)
-	if n == 0 || err != nil {
+	if err := shape.CheckText(len(s)); err != nil {
 		return nil, err
 	}
-	ts := make(Taints, 0, n)
-	var malformed map[int]Problems
+	separators := strings.Count(s, ",") + strings.Count(s, "\n") + strings.Count(s, "\r")
+	ts := make(Taints, min(separators+1, shape.MaxEntries))
+	var seen identities
+	var ps Problems
+	n := 0
 	for i, entry := range entries(s) {
-		t, ps := splitTaint(entry)
-		if ps != nil {
-			if malformed == nil {
-				malformed = map[int]Problems{}
-			}
-			malformed[i] = ps
+		if n++; n > len(ts) {
+			return nil, shape.CheckEntries(n)
 		}
-		ts = append(ts, t)
+		if faults := ts[i].parse(entry); faults != nil {
+			ps.add(faults, index(i))
+		}
+		// An entry of the wrong shape is left zero, and duplicates nothing.
+		if first := seen.first(ts, i); first != i && ts[i] != (Taint{}) {
+			ps.add(ts.duplicate(first, i))
+		}
 	}
-	if ps := ts.problems(malformed); ps != nil {
-		return nil, ps
+	if ps != nil || n == 0 {
+		return nil, ps.err()
 	}
-	return ts, nil
+	return ts[:n:n], nil
 }
 
 // entries yields the pieces of s between commas and line ends that are not
@@ -49,7 +53,11 @@ func entries(s string) iter.Seq2[int, string] {
 			var piece, line, entry string
 			for piece, rest, _ = strings.Cut(rest, "\n"); piece != ""; {
 				for line, piece, _ = strings.Cut(piece, "\r"); line != ""; {
-					entry, line, _ = strings.Cut(line, ",")
+					if comma := strings.IndexByte(line, ','); comma >= 0 {
+						entry, line = line[:comma], line[comma+1:]
+					} else {
+						entry, line = line, ""
+					}
 					if entry = strings.TrimSpace(entry); entry == "" {
 						continue
 					}
@@ -63,25 +71,31 @@ func entries(s string) iter.Seq2[int, string] {
 	}
 }
 
-// countEntries counts what [entries] yields, within the limits.
-func countEntries(s string) (n int, err error) {
-	if err := shape.CheckText(len(s)); err != nil {
-		return 0, err
+// textSize returns the length of ts.String() if nothing in it needs quotes.
+func (ts Taints) textSize() (n int) {
+	for i := range ts {
+		n += len(ts[i].Key) + len(ts[i].Value) + len(ts[i].Effect) + len("=:,")
 	}
-	for range entries(s) {
-		n++
-	}
-	return n, shape.CheckEntries(n)
+	return n
 }
 
-// scratchSize is the size of the stack buffers that text is built in. It holds
-// eight of the longest valid taints; more text moves to the heap.
-const scratchSize = 3200
+// scratch returns a buffer for n bytes. It is inlined, so the first two sizes
+// are on the caller's stack. The second holds eight of the longest valid
+// taints; the first is there because clearing that much takes time.
+func scratch(n int) []byte {
+	switch {
+	case n <= 512:
+		return make([]byte, 0, 512)
+	case n <= 3200:
+		return make([]byte, 0, 3200)
+	}
+	return make([]byte, 0, n)
+}
 
 // String returns the taints in order, joined with commas, as kubelet's
 // --register-with-taints takes them. To detect a change, use [Taints.Keeper].
 func (ts Taints) String() string {
-	b := make([]byte, 0, scratchSize)
+	b := scratch(ts.textSize())
 	for i := range ts {
 		if i > 0 {
 			b = append(b, ',')

@@ -106,6 +106,9 @@ func TestPromisedAllocations(t *testing.T) {
 		assert.Equal(t, 1, allocations(func() { _, err = placement.ParseTaints(text) }))
 		require.NoError(t, err)
 	}
+	spaced := strings.NewReplacer(":NoS", " : NO_S", ",", " ,\r\n").Replace(testkit.ManyTaints(8).String())
+	assert.Equal(t, 1, allocations(func() { _, err = placement.ParseTaints(spaced) }))
+	require.NoError(t, err)
 	many := testkit.ManyTaints(64)
 	assert.Zero(t, allocations(func() { err = many.Validate() }))
 	require.NoError(t, err)

@@ -2,8 +2,6 @@ package placement
 
 import (
 	"fmt"
-	"hash/maphash"
-	"math/bits"
 
 	"github.com/placement/placement/internal/syntax"
 )
@@ -17,61 +15,36 @@ func (t Taint) Validate() error {
 // [Problems]: each bad key, value and effect, and each taint with the key and
 // effect of an earlier one. One key with two effects is valid.
 func (ts Taints) Validate() error {
-	return ts.problems(nil).err()
+	var seen identities
+	var ps Problems
+	for i := range ts {
+		if !ts[i].isValid() {
+			ps.add(ts[i].problems(), index(i))
+		}
+		if first := seen.first(ts, i); first != i {
+			ps.add(ts.duplicate(first, i))
+		}
+	}
+	return ps.err()
+}
+
+// isValid spares the loop over a list the cost of gathering no problems.
+func (t *Taint) isValid() bool {
+	return syntax.IsKey(t.Key) && syntax.IsValue(t.Value) && t.Effect.known()
 }
 
 func (t *Taint) problems() (ps Problems) {
 	ps.add(checkKey(t.Key), named("key"))
 	ps.add(checkValue(t.Value), named("value"))
-	if !t.Effect.known() {
-		ps.add(checkChoice(t.Effect, effects), named("effect"))
-	}
+	ps.add(checkChoice(t.Effect, effects), named("effect"))
 	return ps
 }
 
-// problems checks ts. At the positions in malformed, the parser could read no
-// taint, and its own problems stand instead.
-func (ts Taints) problems(malformed map[int]Problems) (ps Problems) {
-	var stack [128]int32
-	seen := stack[:]
-	if 2*len(ts) > len(seen) {
-		seen = make([]int32, 1<<bits.Len(uint(2*len(ts))))
-	}
-	for i := range ts {
-		if malformed != nil && malformed[i] != nil {
-			ps.add(malformed[i], index(i))
-			continue
-		}
-		ps.add(ts[i].problems(), index(i))
-		if first := ts.firstLike(i, seen); first != i {
-			detail := fmt.Sprintf("[%d] and [%d] have the same key and effect; keep one", first, i)
-			ps.add(problem(KindDuplicate, ts[i].String(), detail), index(i))
-		}
-	}
-	return ps
-}
-
-var hashSeed = maphash.MakeSeed()
-
-// firstLike returns the first position with the identity of ts[i], and records
-// it in seen. That is an open-addressed table of positions plus one, whose size
-// is a power of two: unlike a map, it can live on the stack.
-func (ts Taints) firstLike(i int, seen []int32) int {
-	t := &ts[i]
-	slot := maphash.String(hashSeed, t.Key)
-	if !t.Effect.known() {
-		slot += 31 * maphash.String(hashSeed, string(t.Effect))
-	}
-	for ; ; slot++ {
-		entry := &seen[slot&uint64(len(seen)-1)]
-		if *entry == 0 {
-			*entry = int32(i + 1)
-			return i
-		}
-		if first := int(*entry - 1); ts[first].identity() == t.identity() {
-			return first
-		}
-	}
+func (ts Taints) duplicate(first, second int) Problems {
+	return Problems{{
+		Path: Path{index(second)}, Kind: KindDuplicate, Value: ts[second].String(),
+		Detail: fmt.Sprintf("[%d] and [%d] have the same key and effect; keep one", first, second),
+	}}
 }
 
 func checkKey(key string) Problems {

@@ -159,30 +159,30 @@ func onePass(text string) (sum byte) {
 func BenchmarkPeers(b *testing.B) {
 	for _, n := range []int{8, 50} {
 		ts := testkit.ManyTaints(n)
-		core, text, name := ts.ToCoreV1(), ts.String(), fmt.Sprint("Validate", n)
+		core, text, name := ts.ToCoreV1(), ts.String(), fmt.Sprint("work=Validate", n)
 		run(b, name+"/by=ours", ts.Validate)
 		run(b, name+"/by=peer", func() error { return peerValidate(core) })
 		run(b, name+"/by=floor", func() byte { return onePass(text) })
 	}
 	ts := testkit.ManyTaints(8)
 	core, text, keeper := ts.ToCoreV1(), ts.String(), []byte(ts.Keeper())
-	run(b, "Parse8/by=ours", func() placement.Taints { return first(placement.ParseTaints(text)) })
-	run(b, "Parse8/by=peer", func() []corev1.Taint { return first(peerParse(text)) })
-	run(b, "Parse8/by=floor", func() byte { return onePass(text) })
-	run(b, "String8/by=ours", ts.String)
-	run(b, "String8/by=peer", func() string { return strings.Join(peerTexts(core), ",") })
-	run(b, "String8/by=floor", func() byte { return onePass(text) })
-	run(b, "Hash8/by=ours", ts.Hash)
-	run(b, "Hash8/by=peer", func() string { return peerHash(core) })
-	run(b, "Hash8/by=floor", func() [sha256.Size]byte { return sha256.Sum256(keeper) })
-	run(b, "Hashstructure8/by=ours", ts.Hash)
-	run(b, "Hashstructure8/by=peer", func() uint64 {
+	run(b, "work=Parse8/by=ours", func() placement.Taints { return first(placement.ParseTaints(text)) })
+	run(b, "work=Parse8/by=peer", func() []corev1.Taint { return first(peerParse(text)) })
+	run(b, "work=Parse8/by=floor", func() byte { return onePass(text) })
+	run(b, "work=String8/by=ours", ts.String)
+	run(b, "work=String8/by=peer", func() string { return strings.Join(peerTexts(core), ",") })
+	run(b, "work=String8/by=floor", func() byte { return onePass(text) })
+	run(b, "work=Hash8/by=ours", ts.Hash)
+	run(b, "work=Hash8/by=peer", func() string { return peerHash(core) })
+	run(b, "work=Hash8/by=floor", func() [sha256.Size]byte { return sha256.Sum256(keeper) })
+	run(b, "work=Hashstructure8/by=ours", ts.Hash)
+	run(b, "work=Hashstructure8/by=peer", func() uint64 {
 		return first(hashstructure.Hash(core, hashstructure.FormatV2, &hashstructure.HashOptions{SlicesAsSets: true, IgnoreZeroValue: true, ZeroNil: true}))
 	})
 
 	a, nodes, selector, theirs := cluster(b)
-	run(b, "Match5000/by=ours", func() int { return count(nodes, a.Matches) })
-	run(b, "Match5000/by=peer", func() int { return count(theirs, selector.Match) })
+	run(b, "work=Match5000/by=ours", func() int { return count(nodes, a.Matches) })
+	run(b, "work=Match5000/by=peer", func() int { return count(theirs, selector.Match) })
 }
 
 func BenchmarkScale(b *testing.B) {
@@ -194,19 +194,19 @@ func BenchmarkScale(b *testing.B) {
 		node.ResourceVersion = "1"
 		size := fmt.Sprint("/n=", n)
 
-		run(b, "Validate"+size, ts.Validate)
-		run(b, "Parse"+size, func() placement.Taints { return first(placement.ParseTaints(text)) })
-		run(b, "UnmarshalJSON"+size, func() error { return new(placement.Taints).UnmarshalJSON(data) })
-		run(b, "String"+size, ts.String)
-		run(b, "Hash"+size, ts.Hash)
-		run(b, "With"+size, func() placement.Taints { return ts.With(other...) })
-		run(b, "Without"+size, func() placement.Taints { return ts.Without(other...) })
-		run(b, "Only"+size, func() placement.Taints { return ts.Only(other) })
-		run(b, "Diff"+size, func() placement.Diff { return ts.Diff(other) })
-		run(b, "Apply"+size, func() placement.Taints { return diff.Apply(ts) })
-		run(b, "Reconcile"+size, func() placement.Diff { return first(placement.Reconcile(ts, ts, other)) })
-		run(b, "NodePatch"+size, func() []byte { return first(diff.NodePatch(node)) })
-		run(b, "UserTaints"+size, func() placement.Taints { return platform.GKE.UserTaints(ts, other) })
-		run(b, "AutoscalerTags"+size, func() map[string]string { return first(platform.AutoscalerTags(ts)) })
+		run(b, "op=Validate"+size, ts.Validate)
+		run(b, "op=Parse"+size, func() placement.Taints { return first(placement.ParseTaints(text)) })
+		run(b, "op=UnmarshalJSON"+size, func() error { return new(placement.Taints).UnmarshalJSON(data) })
+		run(b, "op=String"+size, ts.String)
+		run(b, "op=Hash"+size, ts.Hash)
+		run(b, "op=With"+size, func() placement.Taints { return ts.With(other...) })
+		run(b, "op=Without"+size, func() placement.Taints { return ts.Without(other...) })
+		run(b, "op=Only"+size, func() placement.Taints { return ts.Only(other) })
+		run(b, "op=Diff"+size, func() placement.Diff { return ts.Diff(other) })
+		run(b, "op=Apply"+size, func() placement.Taints { return diff.Apply(ts) })
+		run(b, "op=Reconcile"+size, func() placement.Diff { return first(placement.Reconcile(ts, ts, other)) })
+		run(b, "op=NodePatch"+size, func() []byte { return first(diff.NodePatch(node)) })
+		run(b, "op=UserTaints"+size, func() placement.Taints { return platform.GKE.UserTaints(ts, other) })
+		run(b, "op=AutoscalerTags"+size, func() map[string]string { return first(platform.AutoscalerTags(ts)) })
 	}
 }

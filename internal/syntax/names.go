@@ -2,8 +2,6 @@
 // own text forms.
 package syntax
 
-import "strings"
-
 // The longest names that Kubernetes accepts, in bytes.
 const (
 	maxName      = 63
@@ -38,53 +36,81 @@ var alphabets = func() (table [256]class) {
 	return table
 }()
 
-// within reports whether every byte of s is in the alphabet c.
-func within(s string, c class) bool {
-	t := &alphabets
-	for ; len(s) >= 4; s = s[4:] {
-		c &= t[s[0]] & t[s[1]] & t[s[2]] & t[s[3]]
+// classify returns the alphabets that hold every byte of s, except that alnum
+// stands for its two ends only. It looks at bytes in groups, the last of which
+// may overlap the one before: that is quicker than a loop over the remainder.
+func classify(s string) class {
+	n := len(s)
+	if n == 0 {
+		return ^class(0)
 	}
-	for i := range len(s) {
-		c &= t[s[i]]
+	ends := alphabets[s[0]] & alphabets[s[n-1]]
+	c := ends
+	switch {
+	case n >= 8:
+		c &= eight(s[n-8:])
+		for ; len(s) > 8; s = s[8:] {
+			c &= eight(s)
+		}
+	case n >= 4:
+		c &= four(s) & four(s[n-4:])
+	default:
+		c &= alphabets[s[n/2]]
 	}
-	return c != 0
+	return c | ends&alnum
 }
 
-// isWord reports whether s is 1 to limit bytes of the alphabet c, with a
-// letter or digit at each end.
+// four returns the alphabets that hold the first four bytes of s.
+func four(s string) class {
+	return alphabets[s[3]] & alphabets[s[2]] & alphabets[s[1]] & alphabets[s[0]]
+}
+
+func eight(s string) class {
+	return four(s[4:8]) & four(s)
+}
+
+// isWord reports whether s is at most limit bytes of the alphabet c, with a
+// letter or digit at each end if it has ends.
 func isWord(s string, c class, limit int) bool {
-	return s != "" && len(s) <= limit && alphabets[s[0]]&alphabets[s[len(s)-1]]&alnum != 0 && within(s, c)
+	return len(s) <= limit && (c|alnum)&^classify(s) == 0
 }
 
 // IsKey reports whether s is the key of a label or taint: a name, optionally
 // after a DNS subdomain and a slash.
 func IsKey(s string) bool {
-	if i := strings.IndexByte(s, '/'); i >= 0 {
-		return IsSubdomain(s[:i]) && isWord(s[i+1:], name, maxName)
+	if n, ok := scanSubdomain(s); ok && n < len(s) && s[n] == '/' {
+		s = s[n+1:]
 	}
-	return isWord(s, name, maxName)
+	return s != "" && isWord(s, name, maxName)
 }
 
 // IsValue reports whether s is the value of a label or taint. It may be empty.
 func IsValue(s string) bool {
-	return s == "" || isWord(s, name, maxName)
+	return isWord(s, name, maxName)
 }
 
 // IsDNSLabel reports whether s can name a namespace.
 func IsDNSLabel(s string) bool {
-	return isWord(s, dnsLabel, maxName)
+	return s != "" && isWord(s, dnsLabel, maxName)
 }
 
 // IsSubdomain reports whether s can name a node or prefix a key. Unlike DNS,
 // Kubernetes does not limit the length of the parts between dots.
 func IsSubdomain(s string) bool {
-	if !isWord(s, subdomain, maxSubdomain) {
-		return false
-	}
-	for i := 1; i < len(s)-1; i++ {
-		if s[i] == '.' && alphabets[s[i-1]]&alphabets[s[i+1]]&alnum == 0 {
-			return false
+	n, ok := scanSubdomain(s)
+	return ok && n == len(s)
+}
+
+// scanSubdomain returns how many bytes at the start of s could be part of a
+// subdomain, and whether they are one.
+func scanSubdomain(s string) (n int, ok bool) {
+	for ; n < len(s); n++ {
+		if alphabets[s[n]]&dnsLabel != 0 {
+			continue
+		}
+		if s[n] != '.' || n == 0 || n+1 == len(s) || alphabets[s[n-1]]&alphabets[s[n+1]]&alnum == 0 {
+			break
 		}
 	}
-	return true
+	return n, 0 < n && n <= maxSubdomain && alphabets[s[0]]&alphabets[s[n-1]]&alnum != 0
 }

@@ -8,7 +8,7 @@ import (
 // AppendField appends s as the text forms write it: quoted, unless it is all
 // of a frozen alphabet that holds none of the bytes that separate fields.
 func AppendField(b []byte, s string) []byte {
-	if within(s, plain) {
+	if classify(s)&plain != 0 {
 		return append(b, s...)
 	}
 	return strconv.AppendQuoteToASCII(b, s)

@@ -35,7 +35,7 @@ func WhyNotDNSLabel(subject, s string) string {
 
 // WhyNotSubdomain words the rule that s, refused by [IsSubdomain], breaks.
 func WhyNotSubdomain(subject, s string) string {
-	if isWord(s, subdomain, maxSubdomain) {
+	if s != "" && isWord(s, subdomain, maxSubdomain) {
 		return subject + " needs a letter or digit on both sides of each '.'"
 	}
 	return whyNotWord(subject, s, subdomain, "lower-case letters, digits, '-' and '.'", maxSubdomain)

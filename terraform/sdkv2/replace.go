@@ -44,8 +44,12 @@ func requiresReplace(s *schema.Schema, kind blocks.Kind) *schema.Schema {
 		parts := collectionKey(key, attributes)
 		state, inState := rawAt(d.GetRawState(), parts)
 		config, inConfig := rawAt(d.GetRawConfig(), parts)
-		return inState && inConfig && blocks.Same(kind, state, config) &&
-			maps.Equal(others(kind, attributes, state), others(kind, attributes, config))
+		if !inState || !inConfig || !blocks.Same(kind, state, config) {
+			return false
+		}
+		had, has := others(kind, attributes, state), others(kind, attributes, config)
+		maps.DeleteFunc(had, func(text string, computed bool) bool { return computed && !has[text] })
+		return maps.Equal(had, has)
 	}
 	return &out
 }
@@ -73,8 +77,8 @@ func rawAt(root cty.Value, parts []string) (v any, found bool) {
 	return plainRaw(places[0].value), true
 }
 
-// others returns the set of the entries of v as text, with the attributes that
-// the provider added to the kind's. A change to those must not be suppressed.
+// others returns, as text, each attribute in v that the provider added to the
+// kind's, and whether it is computed. A change to those must not be suppressed.
 func others(kind blocks.Kind, attributes fields, v any) map[string]bool {
 	set := map[string]bool{}
 	entries, _ := v.([]any)
@@ -89,8 +93,8 @@ func others(kind blocks.Kind, attributes fields, v any) map[string]bool {
 			// The SDK's state does not tell null from zero.
 			text := fmt.Sprint(value)
 			isZero := slices.Contains([]string{"<nil>", "", "0", "false", "[]", "map[]"}, text)
-			if !isZero && (s.Optional || s.Required) && !slices.Contains(kind.Fields(), name) {
-				set[fmt.Sprintf("%q %s %q", keeper, name, text)] = true
+			if !isZero && !slices.Contains(kind.Fields(), name) {
+				set[fmt.Sprintf("%q %s %q", keeper, name, text)] = s.Computed
 			}
 		}
 	}

@@ -1,0 +1,191 @@
+package framework_test
+
+import (
+	"context"
+	"math/big"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/platform"
+	"github.com/placement/placement/terraform/framework"
+)
+
+var (
+	ctx       = context.Background()
+	taints    = framework.Taints{Platform: platform.GKE, Spelling: placement.UpperSnake}
+	taintType = types.ObjectType{AttrTypes: map[string]attr.Type{"key": types.StringType, "value": types.StringType, "effect": types.StringType}}
+)
+
+// str makes "?" unknown and "-" null.
+func str(s string) types.String {
+	switch s {
+	case "?":
+		return types.StringUnknown()
+	case "-":
+		return types.StringNull()
+	}
+	return types.StringValue(s)
+}
+
+func taint(key, value, effect string) attr.Value {
+	return types.ObjectValueMust(taintType.AttrTypes, map[string]attr.Value{"key": str(key), "value": str(value), "effect": str(effect)})
+}
+
+func list(entries ...attr.Value) types.List { return types.ListValueMust(taintType, entries) }
+func set(l types.List) types.Set {
+	switch {
+	case l.IsNull():
+		return types.SetNull(taintType)
+	case l.IsUnknown():
+		return types.SetUnknown(taintType)
+	}
+	return types.SetValueMust(taintType, l.Elements())
+}
+
+func parse(t *testing.T, text string) placement.Taints {
+	t.Helper()
+	ts, err := placement.ParseTaints(text)
+	require.NoError(t, err)
+	return ts
+}
+
+func places(diags diag.Diagnostics) (paths []string) {
+	for _, d := range diags {
+		paths = append(paths, d.(diag.DiagnosticWithPath).Path().String())
+	}
+	return paths
+}
+
+func TestReadySchemasAreValid(t *testing.T) {
+	s := schema.Schema{
+		Attributes: map[string]schema.Attribute{"a": taints.Attribute(), "b": framework.Requirements{}.Attribute()},
+		Blocks:     map[string]schema.Block{"c": framework.Taints{Platform: platform.CASTAI}.Block(), "d": framework.Requirements{}.Block()},
+	}
+	assert.Empty(t, s.ValidateImplementation(ctx))
+	assert.True(t, taints.Block().NestedObject.Attributes["effect"].IsRequired())
+	assert.True(t, framework.Taints{Platform: platform.CASTAI}.Block().NestedObject.Attributes["effect"].IsOptional())
+}
+
+func TestDiagnosticsPointAtTheAttributeOrNameTheTaint(t *testing.T) {
+	config := list(taint("?", "-", "NO_SCHEDULE"), taint("?", "-", "NO_SCHEDULE"), taint("a b", "-", "NO_SCHEDULE"), taint("k", "1", "NO_EXECUTE"), taint("k", "2", "NoExecute"))
+	var inList validator.ListResponse
+	taints.Validator().ValidateList(ctx, validator.ListRequest{Path: path.Root("taint"), ConfigValue: config}, &inList)
+	assert.Equal(t, []string{"taint[2].key", "taint[4]"}, places(inList.Diagnostics))
+
+	var inSet validator.SetResponse
+	taints.Validator().ValidateSet(ctx, validator.SetRequest{Path: path.Root("taint"), ConfigValue: set(config)}, &inSet)
+	assert.Equal(t, []string{"taint", "taint"}, places(inSet.Diagnostics))
+	assert.Contains(t, inSet.Diagnostics[1].Detail(), "k=2:NoExecute")
+}
+
+func TestReplacementFollowsTheSet(t *testing.T) {
+	a, b := taint("a", "1", "NO_SCHEDULE"), taint("b", "-", "NO_EXECUTE")
+	state, null, unknown := list(a, b), types.ListNull(taintType), types.ListUnknown(taintType)
+	lateValue := list(a, taint("b", "?", "NO_EXECUTE"))
+	exists := tftypes.NewValue(tftypes.Object{}, map[string]tftypes.Value{})
+	for name, c := range map[string]struct {
+		plan, config types.List
+		want         bool
+	}{
+		"reordered and respelt": {list(taint("b", "", "NoExecute"), a), state, false},
+		"edited":                {list(a, taint("b", "2", "NO_EXECUTE")), state, true},
+		"removed":               {null, null, true},
+		"unknown":               {unknown, unknown, true},
+		"unknown value":         {lateValue, lateValue, true},
+		"computed":              {unknown, null, false},
+		"computed value":        {lateValue, state, false},
+	} {
+		listReq := planmodifier.ListRequest{StateValue: state, PlanValue: c.plan, ConfigValue: c.config}
+		setReq := planmodifier.SetRequest{StateValue: set(state), PlanValue: set(c.plan), ConfigValue: set(c.config)}
+		var created, inList planmodifier.ListResponse
+		var inSet planmodifier.SetResponse
+		listReq.Plan.Raw, setReq.Plan.Raw = exists, exists
+		taints.RequiresReplace().PlanModifyList(ctx, listReq, &created)
+		listReq.State.Raw, setReq.State.Raw = exists, exists
+		taints.RequiresReplace().PlanModifyList(ctx, listReq, &inList)
+		taints.RequiresReplace().PlanModifySet(ctx, setReq, &inSet)
+		assert.Equal(t, []bool{false, c.want, c.want}, []bool{created.RequiresReplace, inList.RequiresReplace, inSet.RequiresReplace}, name)
+	}
+}
+
+func TestExpandKeepsNullEmptyAndUnknownApart(t *testing.T) {
+	ts, diags := taints.Expand(ctx, types.ListNull(taintType))
+	assert.Empty(t, diags)
+	assert.Nil(t, ts)
+	ts, _ = taints.Expand(ctx, list())
+	assert.Equal(t, placement.Taints{}, ts)
+	ts, _ = taints.Expand(ctx, set(list(taint("a", "-", "NO_EXECUTE"))))
+	assert.Equal(t, parse(t, "a:NoExecute"), ts)
+	for _, v := range []attr.Value{types.ListUnknown(taintType), list(taint("a", "?", "NO_EXECUTE")), types.DynamicValue(list(taint("?", "", "")))} {
+		_, diags = taints.Expand(ctx, v)
+		require.Len(t, diags, 1)
+		assert.Contains(t, diags[0].Detail(), "not known")
+	}
+}
+
+func TestFlattenKeepsOrderSpellingAndNullOrEmpty(t *testing.T) {
+	mine := list(taint("b", "-", "no-execute"), taint("a", "", "NoSchedule"))
+	for name, c := range map[string]struct {
+		live        string
+		prior, want types.List
+	}{
+		"settled":     {"a:NoSchedule,nvidia.com/gpu=present:NoSchedule,b:NoExecute", mine, mine},
+		"null":        {"", types.ListNull(taintType), types.ListNull(taintType)},
+		"empty":       {"", list(), list()},
+		"all removed": {"", mine, list()},
+		"computed":    {"", types.ListUnknown(taintType), list()},
+		"imported":    {"a:NoSchedule", types.List{}, list(taint("a", "-", "NO_SCHEDULE"))},
+	} {
+		asList, diags := taints.FlattenList(ctx, parse(t, c.live), c.prior)
+		require.Empty(t, diags, name)
+		assert.True(t, c.want.Equal(asList), "%s: %s", name, asList)
+		asSet, diags := taints.FlattenSet(ctx, parse(t, c.live), set(c.prior))
+		require.Empty(t, diags, name)
+		assert.True(t, set(c.want).Equal(asSet), "%s: %s", name, asSet)
+	}
+}
+
+func TestFlattenFitsAnExistingSchema(t *testing.T) {
+	texts, diags := framework.Taints{}.FlattenList(ctx, parse(t, "a=1:NoSchedule"), types.ListNull(types.StringType))
+	require.Empty(t, diags)
+	assert.Equal(t, `["a=1:NoSchedule"]`, texts.String())
+
+	wider := map[string]attr.Type{"key": types.StringType, "value": types.StringType, "effect": types.StringType, "rank": types.NumberType}
+	prior := types.ListValueMust(types.ObjectType{AttrTypes: wider}, []attr.Value{types.ObjectValueMust(wider, map[string]attr.Value{
+		"key": str("a"), "value": str("?"), "effect": str("NoSchedule"), "rank": types.NumberValue(big.NewFloat(1.5)),
+	})})
+	state, diags := taints.FlattenList(ctx, parse(t, "b:NoExecute,a=2:NoSchedule"), prior)
+	require.Empty(t, diags)
+	assert.Equal(t, `[{"effect":"NoSchedule","key":"a","rank":1.5,"value":"2"},{"effect":"NO_EXECUTE","key":"b","rank":<null>,"value":<null>}]`, state.String())
+
+	_, diags = taints.FlattenList(ctx, parse(t, "a:NoSchedule"), types.ListNull(types.BoolType))
+	assert.True(t, diags.HasError())
+}
+
+func TestRequirementsGoThereAndBack(t *testing.T) {
+	requirements := framework.Requirements{Spelling: placement.Kebab}
+	live := placement.Requirements{{Key: "zone", Operator: "NotIn", Values: []string{"a", "b c"}}, {Key: "gpu", Operator: "Exists"}}
+	state, diags := requirements.FlattenList(ctx, live, types.List{})
+	require.Empty(t, diags)
+	assert.Equal(t, `[{"key":"zone","operator":"not-in","values":["a","b c"]},{"key":"gpu","operator":"exists","values":<null>}]`, state.String())
+	asSet, diags := requirements.FlattenSet(ctx, live, types.Set{})
+	require.Empty(t, diags)
+	back, diags := requirements.Expand(ctx, asSet)
+	require.Empty(t, diags)
+	assert.Equal(t, live, back)
+
+	var resp validator.ListResponse
+	requirements.Validator().ValidateList(ctx, validator.ListRequest{Path: path.Root("r"), ConfigValue: state}, &resp)
+	assert.Equal(t, []string{"r[0].values[1]"}, places(resp.Diagnostics))
+}

@@ -1,0 +1,111 @@
+package blocks_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/internal/testkit"
+	"github.com/placement/placement/placementtest"
+	"github.com/placement/placement/platform"
+	"github.com/placement/placement/terraform/internal/blocks"
+)
+
+// value reads JSON in which "?" is unknown.
+func value(t *testing.T, text string) any {
+	t.Helper()
+	var v any
+	require.NoError(t, json.Unmarshal([]byte(text), &v))
+	var mark func(v any) any
+	mark = func(v any) any {
+		switch v := v.(type) {
+		case []any:
+			for i := range v {
+				v[i] = mark(v[i])
+			}
+		case map[string]any:
+			for name := range v {
+				v[name] = mark(v[name])
+			}
+		case string:
+			if v == "?" {
+				return blocks.Unknown{}
+			}
+		}
+		return v
+	}
+	return mark(v)
+}
+
+func TestCheckSkipsOnlyWhatIsUnknown(t *testing.T) {
+	taints, system, requirements := blocks.Taints{}, blocks.Taints{Platform: platform.AKSSystem}, blocks.Requirements{}
+	for _, c := range []struct {
+		kind blocks.Kind
+		text string
+		want []string
+	}{
+		{taints, `null`, nil},
+		{taints, `"?"`, nil},
+		{taints, `["?", "?", {"key":"?","effect":"NoSchedule"}, {"key":"?","effect":"NoSchedule"}]`, nil},
+		{taints, `[{"key":"a","effect":"?"}, {"key":"a","effect":"?"}, {"key":"a","value":"?","effect":"NO_SCHEDULE","extra":"?"}]`, nil},
+		{taints, `[{"key":"?","value":"a b","effect":"Never"}, {"key":"a b","value":"?","effect":"?"}]`, []string{"[0].value", "[0].effect", "[1].key"}},
+		{taints, `[{"key":"a","value":"?","effect":"NoSchedule"}, {"key":"a","effect":"no-schedule"}]`, []string{"[1]"}},
+		{taints, `["", "bare", "bare", "?", "a b:NoSchedule"]`, []string{"[1]", "[2]", "[4].key"}},
+		{taints, `[null, {"key":"a:b","value":"c:d","effect":"e:f"}]`, []string{"[0].key", "[0].effect", "[1].key", "[1].value", "[1].effect"}},
+		{blocks.Taints{DefaultEffect: "NO_EXECUTE"}, `[{"key":"a"}, {"key":"a","effect":"NoExecute"}]`, []string{"[1]"}},
+		{system, `[{"key":"?","effect":"NoSchedule"}, {"key":"a","effect":"?"}, {"key":"a","value":"?","effect":"NoSchedule"}]`, []string{"[2]"}},
+		{requirements, `"?"`, nil},
+		{requirements, `["?", {"key":"?","operator":"?","values":"?"}, {"key":"a","operator":"Exists","values":"?"}, {"key":"a","operator":"Gt","values":["?"]}]`, nil},
+		{requirements, `[{"key":"?","operator":"In"}, {"key":"a","operator":"?","values":["?","a b"]}, {"key":"a","operator":"Gt","values":["?","?"]}]`, []string{"[0].values", "[1].values[1]", "[2].values"}},
+	} {
+		var paths []string
+		for _, f := range c.kind.Check(value(t, c.text)) {
+			paths = append(paths, f.Path.String())
+		}
+		assert.Equal(t, c.want, paths, c.text)
+	}
+}
+
+func TestFlattenTaintsFollowsThePrior(t *testing.T) {
+	gke := blocks.Taints{Platform: platform.GKE, Spelling: placement.UpperSnake}
+	live := testkit.Taints("new:NoSchedule,nvidia.com/gpu=present:NoSchedule,a=2:NoSchedule,b:NoExecute,c:NoExecute")
+	for prior, want := range map[string]string{
+		`[{"key":"c","value":"","effect":"NoExecute"}, {"key":"gone","effect":"NO_EXECUTE"}, {"key":"b","value":null,"effect":"no-execute"}, {"key":"a","value":"1","effect":"NoSchedule","extra":"x"}]`: `[{"key":"c","value":"","effect":"NoExecute"}, {"key":"b","value":null,"effect":"no-execute"}, {"key":"a","value":"2","effect":"NoSchedule","extra":"x"}, {"key":"new","effect":"NO_SCHEDULE"}]`,
+		`[" b : NoExecute", "", "a=1:no-schedule", "nvidia.com/gpu=present:NoSchedule"]`:                                                                                                                 `[" b : NoExecute", "", "a=2:no-schedule", "nvidia.com/gpu=present:NoSchedule", "new=:NO_SCHEDULE", "c=:NO_EXECUTE"]`,
+	} {
+		was := value(t, prior)
+		assert.Equal(t, value(t, want), gke.Flatten(live, was, prior[1] == '"'))
+		assert.Equal(t, value(t, prior), was, "the prior value was changed")
+	}
+}
+
+func TestFlattenRequirementsFollowsThePrior(t *testing.T) {
+	live, err := placement.ParseRequirements("new,zone in (b,a),os in (windows),gpu")
+	require.NoError(t, err)
+	prior := `[{"key":"gpu","operator":"exists","values":[]}, {"key":"gone","operator":"Exists"}, {"key":"os","operator":"in","values":["linux"]}, {"key":"zone","operator":"In","values":["a","b"]}]`
+	want := `[{"key":"gpu","operator":"exists","values":[]}, {"key":"os","operator":"in","values":["windows"]}, {"key":"zone","operator":"In","values":["a","b"]}, {"key":"new","operator":"EXISTS","values":null}]`
+	assert.Equal(t, value(t, want), blocks.Requirements{Spelling: placement.UpperSnake}.Flatten(live, value(t, prior)))
+}
+
+func TestFlattenSaysWhatIsLiveAndThenSettles(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		spelling, asText := placement.Spelling(rapid.IntRange(0, 2).Draw(t, "spelling")), rapid.Bool().Draw(t, "as text")
+		taints, live := blocks.Taints{Spelling: spelling}, placementtest.Taints().Draw(t, "live taints")
+		state := taints.Flatten(live, taints.Flatten(placementtest.Taints().Draw(t, "prior taints"), nil, asText), asText)
+		ts, err := taints.Expand(state)
+		require.NoError(t, err)
+		require.ElementsMatch(t, live, ts)
+		require.Equal(t, state, blocks.Taints{}.Flatten(rapid.Permutation(live).Draw(t, "order"), state, asText))
+
+		requirements, now := blocks.Requirements{Spelling: spelling}, placementtest.Requirements().Draw(t, "live requirements")
+		state = requirements.Flatten(now, requirements.Flatten(placementtest.Requirements().Draw(t, "prior requirements"), nil))
+		rs, err := requirements.Expand(state)
+		require.NoError(t, err)
+		require.Equal(t, now.Keeper(), rs.Keeper())
+		require.Equal(t, state, blocks.Requirements{}.Flatten(rapid.Permutation(now).Draw(t, "order"), state))
+	})
+}

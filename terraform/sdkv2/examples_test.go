@@ -1,0 +1,33 @@
+package sdkv2_test
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/platform"
+	"github.com/placement/placement/terraform/sdkv2"
+)
+
+func Example() {
+	taints := sdkv2.Taints{Platform: platform.GKE, Spelling: placement.UpperSnake}
+	pool := &schema.Resource{
+		// An existing schema can stand in the place of taints.Schema().
+		Schema:                         map[string]*schema.Schema{"taint": taints.RequiresReplace(taints.Schema())},
+		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{taints.Validator("taint")},
+	}
+	d := pool.TestResourceData()
+
+	// In Read.
+	live, _ := placement.ParseTaints("nvidia.com/gpu=present:NoSchedule,team=ml:NoSchedule")
+	if err := d.Set("taint", taints.Flatten(live, d.Get("taint"))); err != nil {
+		fmt.Println(err)
+	}
+
+	// In Create and Update.
+	want, err := taints.Expand(d.Get("taint"))
+
+	fmt.Println(want, err)
+	// Output: team=ml:NoSchedule <nil>
+}
