@@ -81,7 +81,7 @@ func laws[T verbs[T, C], C any](valid, anything *rapid.Generator[T], from func(C
 			requireIsolated(t, &core, func() any { return from(core) })
 			requireIsolated(t, &v, func() any {
 				yaml, err := any(v).(interface{ MarshalYAML() (any, error) }).MarshalYAML()
-				return []any{v.ToCoreV1(), v.Validate(), v.String(), v.Keeper(), v.Hash(), v.Equal(v), yaml, err}
+				return []any{v.ToCoreV1(), v.Validate(), v.String(), v.Keeper(), v.Hash(), v.Equal(from(core)), yaml, err}
 			})
 		}))
 	}

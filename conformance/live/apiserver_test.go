@@ -189,6 +189,7 @@ func TestKubectlAgreesOnRecordedAndGeneratedSpecs(t *testing.T) {
 	specs := rapid.StringMatching(`[a0][aZ0./-]{0,2}(=[a0_=]{0,2})?:(NoSchedule|NoExecute|PreferNoSchedule|NoExecute-|)`)
 	for seed := range 100 {
 		taint, err := placement.ParseTaint(specs.Example(seed))
-		assert.Equal(t, ask(specs.Example(seed)), row{specs.Example(seed), err == nil, taint.ToCoreV1()})
+		ours := row{specs.Example(seed), err == nil, taint.ToCoreV1()}
+		assert.Equal(t, ask(ours.Spec), ours)
 	}
 }

@@ -3,6 +3,7 @@ package framework_test
 import (
 	"context"
 	"math/big"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -59,6 +60,8 @@ func parse(t *testing.T, text string) placement.Taints {
 	require.NoError(t, err)
 	return ts
 }
+
+func asJSON(v attr.Value) string { return strings.ReplaceAll(v.String(), "<null>", "null") }
 
 func places(diags diag.Diagnostics) (paths []string) {
 	for _, d := range diags {
@@ -159,7 +162,7 @@ func TestFlattenKeepsOrderSpellingAndNullOrEmpty(t *testing.T) {
 func TestFlattenFitsAnExistingSchema(t *testing.T) {
 	texts, diags := framework.Taints{}.FlattenList(ctx, parse(t, "a=1:NoSchedule"), types.ListNull(types.StringType))
 	require.Empty(t, diags)
-	assert.Equal(t, `["a=1:NoSchedule"]`, texts.String())
+	assert.JSONEq(t, `["a=1:NoSchedule"]`, texts.String())
 
 	wider := map[string]attr.Type{"key": types.StringType, "value": types.StringType, "effect": types.StringType, "rank": types.NumberType}
 	prior := types.ListValueMust(types.ObjectType{AttrTypes: wider}, []attr.Value{types.ObjectValueMust(wider, map[string]attr.Value{
@@ -167,7 +170,7 @@ func TestFlattenFitsAnExistingSchema(t *testing.T) {
 	})})
 	state, diags := taints.FlattenList(ctx, parse(t, "b:NoExecute,a=2:NoSchedule"), prior)
 	require.Empty(t, diags)
-	assert.Equal(t, `[{"effect":"NoSchedule","key":"a","rank":1.5,"value":"2"},{"effect":"NO_EXECUTE","key":"b","rank":<null>,"value":<null>}]`, state.String())
+	assert.JSONEq(t, `[{"effect":"NoSchedule","key":"a","rank":1.5,"value":"2"},{"effect":"NO_EXECUTE","key":"b","rank":null,"value":null}]`, asJSON(state))
 
 	_, diags = taints.FlattenList(ctx, parse(t, "a:NoSchedule"), types.ListNull(types.BoolType))
 	assert.True(t, diags.HasError())
@@ -178,7 +181,7 @@ func TestRequirementsGoThereAndBack(t *testing.T) {
 	live := placement.Requirements{{Key: "zone", Operator: "NotIn", Values: []string{"a", "b c"}}, {Key: "gpu", Operator: "Exists"}}
 	state, diags := requirements.FlattenList(ctx, live, types.List{})
 	require.Empty(t, diags)
-	assert.Equal(t, `[{"key":"zone","operator":"not-in","values":["a","b c"]},{"key":"gpu","operator":"exists","values":<null>}]`, state.String())
+	assert.JSONEq(t, `[{"key":"zone","operator":"not-in","values":["a","b c"]},{"key":"gpu","operator":"exists","values":null}]`, asJSON(state))
 	asSet, diags := requirements.FlattenSet(ctx, live, types.Set{})
 	require.Empty(t, diags)
 	back, diags := requirements.Expand(ctx, asSet)
