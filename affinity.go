@@ -30,8 +30,9 @@ type Selector struct {
 }
 
 // A PodTerm picks the pods to be near or away from. Near means on a node with
-// the same value of the label TopologyKey. A nil selector picks nothing, and
-// an empty one everything.
+// the same value of the label TopologyKey. An empty selector picks everything. A
+// nil LabelSelector picks no pod; a nil NamespaceSelector with no Namespaces
+// means the pod's own namespace.
 type PodTerm struct {
 	TopologyKey       string    `json:"topologyKey" yaml:"topologyKey"`
 	LabelSelector     *Selector `json:"labelSelector,omitempty" yaml:"labelSelector,omitempty"`
@@ -48,7 +49,8 @@ type PodPreference struct {
 }
 
 // A PodAffinity places a pod relative to others. Unlike node terms, all its
-// required terms must hold. The zero value asks for nothing.
+// required terms must hold. The zero value asks for nothing. To validate, print
+// or compare one, put it in an [Affinity].
 type PodAffinity struct {
 	Required  []PodTerm       `json:"requiredDuringSchedulingIgnoredDuringExecution,omitempty" yaml:"requiredDuringSchedulingIgnoredDuringExecution,omitempty"`
 	Preferred []PodPreference `json:"preferredDuringSchedulingIgnoredDuringExecution,omitempty" yaml:"preferredDuringSchedulingIgnoredDuringExecution,omitempty"`

@@ -54,7 +54,7 @@ func readTaints(n *shape.Node) Taints {
 	if s, ok := n.AsString(); ok {
 		return readTaintsText(n, s)
 	}
-	if n.IsMapOf(func(s string) bool { return strings.Contains(s, ":") }) {
+	if isTaintsMap(n) {
 		return readTaintsMap(n)
 	}
 	filled := filter(n.Entries(), func(entry *shape.Node) bool {
@@ -73,6 +73,14 @@ func readTaintsText(n *shape.Node, s string) (ts Taints) {
 		ts = append(ts, readTaint(n.Piece(i, entry)))
 	}
 	return ts
+}
+
+// isTaintsMap reports whether every value of n has a colon. If only some have,
+// and n has no field of a taint, it is a map with a fault to report.
+func isTaintsMap(n *shape.Node) bool {
+	values := n.Strings()
+	colons := len(filter(values, func(s string) bool { return strings.Contains(s, ":") }))
+	return colons > 0 && (colons == len(values) || !n.HasAny(taintFields(new(Taint))))
 }
 
 func readTaintsMap(n *shape.Node) Taints {
@@ -96,13 +104,17 @@ func readTaint(n *shape.Node) (t Taint) {
 		}
 		return t
 	}
-	n.Object(shape.Fields{
+	n.Object(taintFields(&t))
+	return t
+}
+
+func taintFields(t *Taint) shape.Fields {
+	return shape.Fields{
 		"key":       shape.Into(&t.Key, (*shape.Node).Text),
 		"value":     shape.Into(&t.Value, (*shape.Node).Text),
 		"effect":    shape.Into(&t.Effect, readEffect),
 		"timeAdded": func(*shape.Node) {},
-	})
-	return t
+	}
 }
 
 func readEffect(n *shape.Node) Effect     { return EffectOf(n.Text()) }

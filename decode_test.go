@@ -55,7 +55,7 @@ func TestTolerationsAndRequirementsAreReadInEveryShape(t *testing.T) {
 	reads(t, placement.DecodeTolerations, map[string]string{
 		`{}`:                              "",
 		`{"key":"a","operator":"exists"}`: "a=*:*",
-		`[{"key":"a","toleration_seconds":"300"},{"key":"b","tolerationSeconds":0},{"key":"c","tolerationSeconds":""}]`: "a=:* for 300s,b=:* for 0s,c=:*",
+		`[{"key":"a","toleration_seconds":"300"},{"key":"b","tolerationSeconds":0.0},{"key":"c","tolerationSeconds":""}]`: "a=:* for 300s,b=:* for 0s,c=:*",
 	})
 	reads(t, placement.DecodeRequirements, map[string]string{
 		`{"key":"a","operator":"NOT_IN","values":[1,true,null]}`: `a notin (1,true,"")`,
@@ -107,7 +107,8 @@ func TestWrongShapesAreReportedAtTheirPlace(t *testing.T) {
 		{new(placement.Taints), `[{"key":"a","efect":"x"}]`, []string{"[0] unsupported"}, "did you mean effect?"},
 		{new(placement.Taints), `[{"key":"a","key":"b"},{"key":"a","K_EY":"b"}]`, []string{"[0].key duplicate", "[1].key duplicate"}, "more than once"},
 		{new(placement.Taints), `{"a":"1:NoSchedule","a":"1:NoExecute"}`, []string{" duplicate"}, `"a"`},
-		{new(placement.Taints), `{"a":"1:NoSchedule","b":"1"}`, []string{"[0] unsupported", "[0] unsupported"}, "unknown field"},
+		{new(placement.Taints), `{"a":"1:NoSchedule","b":"1"}`, []string{" invalid"}, `"b=1": no effect`},
+		{new(placement.Taints), `{"key":"a:b","operator":"x"}`, []string{"[0] unsupported"}, "want effect, key, timeAdded or value"},
 		{new(placement.Taints), `["","a:NoSchedule,b:NoSchedule"]`, []string{"[1] invalid"}, "a single"},
 		{new(placement.Taints), `"a:NoSchedule,b"`, []string{"[1] invalid"}, "no effect"},
 		{new(placement.Tolerations), `[{"seconds":1}]`, []string{"[0] unsupported"}, "did you mean tolerationSeconds?"},
@@ -148,6 +149,7 @@ func TestGoValuesAreRead(t *testing.T) {
 		[]mapItem{{"key", "a"}, {"value", json.Number("7")}, {"effect", "NoSchedule"}},
 		map[string]any{"key": "a", "value": &seven, "effect": "NoSchedule", "timeAdded": time.Time{}},
 		map[string]string{"a": "7:NoSchedule"},
+		json.RawMessage(`["a=7:NoSchedule"]`),
 		[1]string{"a=7:NoSchedule"},
 	} {
 		ts, err := placement.DecodeTaints(v)

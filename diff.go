@@ -69,9 +69,9 @@ func (ts Taints) Only(owned Taints) Taints {
 // [Reconcile] has each key and effect in at most one list. The zero value
 // changes nothing.
 type Diff struct {
-	Add    Taints
-	Update Taints // with their new values
-	Remove Taints // with their old values
+	Add    Taints `json:"add,omitempty" yaml:"add,omitempty"`
+	Update Taints `json:"update,omitempty" yaml:"update,omitempty"` // with their new values
+	Remove Taints `json:"remove,omitempty" yaml:"remove,omitempty"` // with their old values
 }
 
 // Diff returns the change that turns ts into want. Where others also write

@@ -47,6 +47,9 @@ func TestOrderMakesNoDiff(t *testing.T) {
 func TestApplyingADiffReachesWant(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		have, want := placementtest.AnyTaints().Draw(t, "have"), placementtest.Taints().Draw(t, "want")
+		if rapid.Bool().Draw(t, "overlap") {
+			have = append(have, want...)
+		}
 		d := have.Diff(want)
 		require.ElementsMatch(t, want, d.Apply(have))
 		require.Equal(t, have.With().Equal(want), d.Empty())

@@ -55,9 +55,9 @@ func ExampleEffect_Spell() {
 }
 
 func ExampleKeepers() {
-	var none placement.Taints
 	gpu := placement.Taints{{Key: "gpu", Effect: placement.NoSchedule}}
 
+	var none placement.Taints
 	stored := placement.Keepers{"machine": "small"} // from before taints were tracked
 	fmt.Println(stored.Changed(placement.Keepers{"machine": "small", "taints": none.Keeper()}))
 	fmt.Println(stored.Changed(placement.Keepers{"machine": "small", "taints": gpu.Keeper()}))

@@ -24,7 +24,9 @@ func (p Pod) Explain(n Node) []string {
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.NodeSelector)) {
-		reasons = append(reasons, Requirement{key, OpIn, []string{p.NodeSelector[key]}}.explainLabel(n)...)
+		for _, reason := range (Requirement{key, OpIn, []string{p.NodeSelector[key]}}).explainLabel(n) {
+			reasons = append(reasons, reason+" (node selector)")
+		}
 	}
 	return append(reasons, p.Affinity.Node.explain(n)...)
 }

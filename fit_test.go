@@ -112,7 +112,7 @@ func TestExplainReadsAsSentences(t *testing.T) {
 	})
 	assert.Equal(t, []string{
 		`taint dedicated=gpu:NoSchedule is not tolerated`,
-		`label disk is missing, want ssd`,
+		`label disk is missing, want ssd (node selector)`,
 		`label zone is "c", want one of a, b`,
 		`label zone is "c", want anything but c`,
 		`label gpu is missing, want it set`,

@@ -146,7 +146,7 @@ func TestEmptyKeeperIsNoEntry(t *testing.T) {
 }
 
 func TestKeepersHashChangesExactlyWithChanged(t *testing.T) {
-	text := rapid.StringMatching(`[1:,]{0,2}`)
+	text := rapid.SampledFrom([]string{"", "1", "11", "1:1,"})
 	keepers := rapid.MapOfN(text, text, 0, 2)
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := placement.Keepers(keepers.Draw(t, "a")), placement.Keepers(keepers.Draw(t, "b"))

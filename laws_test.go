@@ -67,9 +67,13 @@ func laws[T verbs[T, C], C any](valid, anything *rapid.Generator[T], from func(C
 		}))
 		t.Run("keepers and Equal tell values apart as a model does", rapid.MakeCheck(func(t *rapid.T) {
 			v := anything.Draw(t, "v")
-			edited := from(v.ToCoreV1())
-			edit(t, reflect.ValueOf(&edited))
-			for _, other := range []T{edited, anything.Draw(t, "other")} {
+			others := []T{anything.Draw(t, "other")}
+			for range 8 {
+				edited := from(v.ToCoreV1())
+				edit(t, reflect.ValueOf(&edited))
+				others = append(others, edited)
+			}
+			for _, other := range others {
 				same := meaning(v) == meaning(other)
 				require.Equal(t, same, v.Keeper() == other.Keeper(), "%s\n%s", v, other)
 				require.Equal(t, same, v.Equal(other))

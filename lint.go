@@ -12,7 +12,8 @@ import (
 // [Problems] of [KindUnsatisfiable]. The API server accepts several such: an
 // empty term, Gt or Lt without an integer, requirements that contradict each
 // other, and a preferred value that is no label value. The verdict is exact:
-// any term that Lint passes is matched by some node.
+// any term that Lint passes is matched by some node. One dead alternative does
+// not keep the others from matching, so show these problems as warnings.
 //
 // A preferred term that the scheduler cannot parse is worse than useless: the
 // pod stays Pending whenever more than one node could take it.
@@ -21,10 +22,18 @@ func (a NodeAffinity) Lint() error {
 }
 
 // Lint is [NodeAffinity.Lint] for all of a. In pod terms it reports a selector
-// that contradicts itself, and a key of MatchLabelKeys that the selector also
-// uses: the server refuses that on any pod that has the label.
+// that contradicts itself, a required affinity with no LabelSelector, and a key
+// of MatchLabelKeys that the selector also uses: the server refuses that on any
+// pod that has the label.
 func (a Affinity) Lint() error {
-	return a.check(NodeAffinity.lint, PodAffinity.lint).err()
+	ps := a.check(NodeAffinity.lint, PodAffinity.lint)
+	for i, t := range a.Pod.Required {
+		if t.LabelSelector == nil {
+			detail := "with no labelSelector the term picks no pod to be near, so no node will do"
+			ps.add(problem(KindUnsatisfiable, "", detail), named("podAffinity"), named(requiredField), index(i))
+		}
+	}
+	return ps.err()
 }
 
 func (a NodeAffinity) lint() (ps Problems) {

@@ -41,6 +41,15 @@ func TestLintAgreesWithBruteForce(t *testing.T) {
 		req("metadata.name", "NotIn", "n1"), req("metadata.name", "In", "n1"), req("metadata.name", "In", "n2"),
 		req("metadata.name", "In", "n1", "n2"), req("other", "In", ""), req("other", "NotIn", ""),
 	})
+	// Random terms seldom pin one number and exclude its spellings.
+	for low := range 3 {
+		for _, excluded := range [][]string{{"1"}, {"1", "01"}, {"2"}} {
+			for high := range 4 {
+				a := requiring(term(req("a", "Gt", fmt.Sprint(low)), req("a", "Lt", fmt.Sprint(high)), req("a", "NotIn", excluded...)))
+				require.Equal(t, slices.ContainsFunc(nodes, a.Matches), a.Lint() == nil, "%s", a)
+			}
+		}
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		labels := placement.Term{MatchExpressions: rapid.SliceOfN(expression, 0, 4).Draw(t, "expressions")}
 		both := placement.Term{MatchExpressions: labels.MatchExpressions, MatchFields: rapid.SliceOfN(field, 0, 2).Draw(t, "fields")}
@@ -80,7 +89,7 @@ func TestLintReportsWhatValidateAccepts(t *testing.T) {
 		LabelSelector:     &placement.Selector{MatchLabels: map[string]string{"app": "web"}},
 		NamespaceSelector: &placement.Selector{MatchLabels: map[string]string{"a": "b"}, MatchExpressions: placement.Requirements{req("a", "DoesNotExist")}},
 		MatchLabelKeys:    []string{"hash", "app"},
-	})
+	}, placement.PodTerm{TopologyKey: "zone"})
 	a.Node = requiring(term(), term(req("gen", "Gt", "2.5")), term(req("ok", "Exists")), term(req("a", "In", "x"), req("a", "NotIn", "x")))
 	a.Node.Preferred = []placement.Preference{{Weight: 1, Term: term(req("a", "In", "x", "not a value"))}}
 	require.NoError(t, a.Validate())
@@ -91,5 +100,6 @@ func TestLintReportsWhatValidateAccepts(t *testing.T) {
 		"nodeAffinity." + preferredPath + "[0].preference.matchExpressions[0].values[1] unsatisfiable",
 		"podAffinity." + requiredPath + "[0].namespaceSelector unsatisfiable",
 		"podAffinity." + requiredPath + "[0].matchLabelKeys[1] unsatisfiable",
+		"podAffinity." + requiredPath + "[1] unsatisfiable",
 	}, testkit.Places(a.Lint()))
 }

@@ -14,8 +14,9 @@ import (
 
 // These errors are not [Problems]. They come wrapped, for [errors.Is].
 var (
-	// ErrTooLarge refuses more than 4 MiB of text, more than 10,000 entries in
-	// one list, or a value that contains itself.
+	// ErrTooLarge refuses more than 4 MiB of text, a list of more than 10,000
+	// entries, whether read or made by [NodeAffinity.And], or a value that is
+	// nested more than 32 deep, as one that contains itself is.
 	ErrTooLarge = shape.ErrTooLarge
 
 	// ErrConflict is returned by [Reconcile] when someone else holds a wanted
@@ -28,11 +29,11 @@ type Kind string
 
 // The kinds of problem.
 const (
-	KindRequired      Kind = "required"        // something is missing
-	KindInvalid       Kind = shape.Invalid     // a value breaks a rule of syntax or shape
-	KindUnsupported   Kind = shape.Unsupported // a value is not among the choices
-	KindDuplicate     Kind = shape.Duplicate   // something is given twice
-	KindUnsatisfiable Kind = "unsatisfiable"   // a term can never match; only Lint reports it
+	KindRequired      Kind = "required"      // something is missing
+	KindInvalid       Kind = "invalid"       // a value breaks a rule of syntax or shape
+	KindUnsupported   Kind = "unsupported"   // a value is not among the choices
+	KindDuplicate     Kind = "duplicate"     // something is given twice
+	KindUnsatisfiable Kind = "unsatisfiable" // a term can never match; only Lint reports it
 )
 
 // A Step leads to a field or, when Field is empty, to an entry of a list.

@@ -24,9 +24,9 @@ func (r Requirement) Equal(other Requirement) bool {
 	return r.text(canonical) == other.text(canonical)
 }
 
-// String returns the requirements in order, joined with commas. If they pass
-// Validate and Lint and have no empty value, [ParseRequirements] and kubectl
-// read the text back.
+// String returns the requirements in order, joined with commas. If they are
+// valid, compare only with integers and have no empty value,
+// [ParseRequirements] and kubectl read the text back.
 func (rs Requirements) String() string {
 	return rs.text(asWritten)
 }

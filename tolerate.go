@@ -8,7 +8,8 @@ import (
 )
 
 // Untolerated returns the taints, of every effect, that no toleration matches,
-// or nil. [OpGt] and [OpLt] match as they do with their feature gate on.
+// or nil. [OpGt] and [OpLt] match as they do with their feature gate on: Gt
+// tolerates a greater value, both being integers with no leading zero or '+'.
 func (ts Tolerations) Untolerated(taints Taints) Taints {
 	var out Taints
 	for i, taint := range taints {

@@ -26,7 +26,8 @@ type Toleration struct {
 type Tolerations []Toleration
 
 // Tolerations returns the narrowest tolerations for ts: one for each taint,
-// with its key, value and effect, and no time limit.
+// with its key, value and effect, and no time limit. Validate ts first: in a
+// toleration, a missing key or effect means every one.
 func (ts Taints) Tolerations() Tolerations {
 	return mapSlice(ts, func(t Taint) Toleration {
 		return Toleration{Key: t.Key, Operator: OpEqual, Value: t.Value, Effect: t.Effect}

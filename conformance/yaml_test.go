@@ -164,6 +164,10 @@ func TestYAMLProblemsKeepTheirPaths(t *testing.T) {
 	eachLibrary(t, func(t *testing.T, l library) {
 		_, err := l.read("tolerations:\n- {key: a, Key: b}\n- {efect: x, tolerationSeconds: soon}")
 		assert.Equal(t, []string{"[0].key duplicate", "[1] unsupported", "[1].tolerationSeconds invalid"}, testkit.Places(err))
+		_, err = l.read("affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {labelSelector: {matchLabels: {null: a}}}}}")
+		require.Error(t, err, "a lost label would select every pod")
+		_, err = l.read("taints: {~: 'a:NoSchedule'}")
+		require.Error(t, err)
 		if l.name != "sigs" {
 			_, err = l.read("tolerations: {tolerationSeconds: 010}")
 			require.ErrorContains(t, err, "octal")

@@ -88,7 +88,10 @@ func (s source) value() string {
 }
 
 func (s source) number() string {
-	return s.text("number", "5", "6", "0", "007", "9", "9223372036854775807", "9223372036854775808", "2.5")
+	if s.rarely(3, "odd number") {
+		return pick(s, "number", "2.5", "9223372036854775807", "9223372036854775808")
+	}
+	return s.text("number", "5", "6", "0", "007", "9")
 }
 
 func (s source) nodeName() string {

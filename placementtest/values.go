@@ -64,10 +64,12 @@ func (s source) requirement(allowed ...placement.Operator) placement.Requirement
 	return r
 }
 
+func (s source) nodeRequirement() placement.Requirement {
+	return s.requirement(placement.OpIn, placement.OpNotIn, placement.OpGt, placement.OpLt, placement.OpExists, placement.OpDoesNotExist)
+}
+
 func (s source) requirements() placement.Requirements {
-	return list(s, 0, 3, func(s source) placement.Requirement {
-		return s.requirement(placement.OpIn, placement.OpNotIn, placement.OpGt, placement.OpLt, placement.OpExists, placement.OpDoesNotExist)
-	})
+	return list(s, 0, 3, source.nodeRequirement)
 }
 
 func (s source) fieldRequirement() placement.Requirement {
@@ -83,7 +85,10 @@ func (s source) fieldRequirement() placement.Requirement {
 }
 
 func (s source) term() placement.Term {
-	t := placement.Term{MatchExpressions: s.requirements()}
+	var t placement.Term
+	if !s.rarely(3, "no expressions") {
+		t.MatchExpressions = list(s, 1, 3, source.nodeRequirement)
+	}
 	if s.rarely(2, "fields") {
 		t.MatchFields = list(s, 1, 2, source.fieldRequirement)
 	}

@@ -39,7 +39,8 @@ func AutoscalerTags(ts placement.Taints) (map[string]string, error) {
 
 // TaintsFromAutoscalerTags returns the taints in a group's tags, in key order,
 // and ignores its other tags. A taint's tag that cluster-autoscaler would skip
-// in silence gives [placement.Problems]. Keys and values are not validated.
+// in silence is reported as [placement.Problems], and the other taints are
+// still returned. Keys and values are not validated.
 func TaintsFromAutoscalerTags(tags map[string]string) (placement.Taints, error) {
 	if err := shape.CheckEntries(len(tags)); err != nil {
 		return nil, err
@@ -56,11 +57,8 @@ func TaintsFromAutoscalerTags(tags map[string]string) (placement.Taints, error) 
 			ts = append(ts, placement.Taint{Key: key, Value: value, Effect: effect})
 			continue
 		}
-		detail := "cluster-autoscaler skips the tag for the key " + syntax.Show(key) + "; want value:Effect or :Effect, spelt as NoSchedule is"
+		detail := "cluster-autoscaler skips the tag for the key " + syntax.Show(key) + "; want a value, which may be empty, and then :NoSchedule, :PreferNoSchedule or :NoExecute"
 		ps = append(ps, problem("", placement.KindInvalid, tags[name], detail))
 	}
-	if ps != nil {
-		return nil, ps
-	}
-	return ts, nil
+	return ts, asError(ps)
 }

@@ -46,7 +46,8 @@ func TestTagsReadBackOrAreRefused(t *testing.T) {
 
 func TestTagsThatTheAutoscalerSkipsAreReported(t *testing.T) {
 	for _, value := range []string{"NoSchedule", "a:NO_SCHEDULE", "a:", "a:b:NoSchedule", ""} {
-		_, err := platform.TaintsFromAutoscalerTags(map[string]string{tag + "team": value})
+		ts, err := platform.TaintsFromAutoscalerTags(map[string]string{tag + "team": value, tag + "ok": ":NoExecute"})
+		assert.Equal(t, "ok=:NoExecute", ts.String())
 		require.ErrorContains(t, err, `"team"`, value)
 	}
 }

@@ -51,6 +51,7 @@ func TestDedicatedValidate(t *testing.T) {
 		ok + `,"cpus_per_gpu":4,"max_cpu":6`:                                   {"[0].max_cpu invalid"},
 		ok + `,"cpus_per_gpu":4,"min_gpus_per_node":2,"max_cpu":12`:            {"[0].max_cpu invalid"},
 		ok + `,"cpus_per_gpu":65536,"min_gpus_per_node":65536,"max_cpu":65536`: {"[0].max_cpu invalid"},
+		`"name":"n","az_name":"z","instance_types":[null]`:                     {"[0].instance_types required"},
 		ok + `,"cpus_per_gpu":-1`:                                              {"[0].cpus_per_gpu invalid"},
 	} {
 		assert.Equal(t, want, testkit.Places(dedicated(t, "{"+fields+"}").Validate()), fields)

@@ -17,7 +17,7 @@ import (
 // A Platform is a kind of node pool. The zero value is plain Kubernetes.
 type Platform int
 
-// The platforms. Store a platform's String, not its number.
+// The platforms. Their numbers never change.
 const (
 	Kubernetes Platform = iota // any cluster, with no further rules
 	GKE                        // a node pool of Google Kubernetes Engine
@@ -73,18 +73,13 @@ func (p Platform) EffectOf(s string) placement.Effect {
 	return placement.EffectOf(s)
 }
 
-// withDefault returns t with the effect that the platform takes it to have.
-func (p Platform) withDefault(t placement.Taint) placement.Taint {
-	if t.Effect == "" || string(t.Effect) == p.facts().noEffect {
-		t.Effect = p.EffectOf("")
-	}
-	return t
-}
-
-func (p Platform) withDefaults(ts placement.Taints) placement.Taints {
+// Normalize returns ts with each effect passed through [Platform.EffectOf].
+// On CAST AI, call it on a configuration before Keeper, Diff or Reconcile, or a
+// taint with no effect will never equal the NoSchedule that the API returns.
+func (p Platform) Normalize(ts placement.Taints) placement.Taints {
 	ts = slices.Clone(ts)
 	for i, t := range ts {
-		ts[i] = p.withDefault(t)
+		ts[i].Effect = p.EffectOf(string(t.Effect))
 	}
 	return ts
 }
@@ -106,5 +101,5 @@ func (p Platform) UserTaints(live, declared placement.Taints) placement.Taints {
 			added = append(added, t)
 		}
 	}
-	return live.Without(added.Without(p.withDefaults(declared)...)...)
+	return live.Without(added.Without(p.Normalize(declared)...)...)
 }

@@ -33,6 +33,10 @@ func TestEachPlatformsSpellingAndRollout(t *testing.T) {
 	assert.Empty(t, platform.GKE.EffectOf("EFFECT_UNSPECIFIED"))
 	assert.Empty(t, platform.EKS.EffectOf(""))
 	assert.Equal(t, placement.NoSchedule, platform.CASTAI.EffectOf(""))
+
+	config := placement.Taints{{Key: "a"}, {Key: "b", Effect: "NO_EXECUTE"}}
+	assert.Equal(t, "a=:NoSchedule,b=:NoExecute", platform.CASTAI.Normalize(config).String())
+	assert.Equal(t, []string{"[1].effect unsupported"}, testkit.Places(platform.CASTAI.Validate(config)))
 }
 
 func TestValidateAddsEachPlatformsRules(t *testing.T) {

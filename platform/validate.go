@@ -9,13 +9,20 @@ import (
 )
 
 // Validate reports what Kubernetes would refuse in a pool's taints, and then
-// what the platform would, as [placement.Problems].
+// what the platform would, as [placement.Problems]. A missing effect counts as
+// the platform's default, if it has one; see [Platform.Normalize].
 func (p Platform) Validate(ts placement.Taints) error {
 	f := p.facts()
 	if f.name == "" {
 		return placement.Problems{problem("", placement.KindUnsupported, p.String(), "unknown platform")}
 	}
-	ts = p.withDefaults(ts)
+	ts = slices.Clone(ts)
+	for i, t := range ts {
+		// Only a missing effect: one in another spelling must still be refused.
+		if t.Effect == "" || string(t.Effect) == f.noEffect {
+			ts[i].Effect = f.defaultEffect
+		}
+	}
 	ps := under(ts.Validate())
 	if f.maxTaints > 0 && len(ts) > f.maxTaints {
 		ps = append(ps, problem("", placement.KindInvalid, "", fmt.Sprintf("%s takes at most %d taints, not %d", p, f.maxTaints, len(ts))))

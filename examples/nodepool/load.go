@@ -41,9 +41,10 @@ func load(read func(string) ([]byte, error), file string) (map[string]*pool, err
 		if name == "" || name != strings.ToLower(strings.TrimSpace(name)) {
 			errs = append(errs, fmt.Errorf(`%s: %q: write "all" and pool names in lower case, with no spaces`, file, name))
 		}
-		pools[name] = &pool{all, decode(name)}
+		own := decode(name)
+		pools[name] = &pool{all.Without(placement.Taint{}), own.Without(placement.Taint{})} // without the blanks
 		// The module gives a pool both lists, so they may not overlap.
-		for i, t := range pools[name].own {
+		for i, t := range own {
 			same := func(u placement.Taint) bool { return t.Key != "" && u.Key == t.Key && u.Effect == t.Effect }
 			if j := slices.IndexFunc(all, same); j >= 0 {
 				errs = append(errs, fmt.Errorf("%s: %s[%d]: duplicate %q: all[%d] has the same key and effect; keep one", file, name, i, t, j))
@@ -61,12 +62,15 @@ func check(list json.RawMessage) (ts placement.Taints, problems placement.Proble
 	if err := json.Unmarshal(list, &ts); err != nil && !errors.As(err, &problems) {
 		return nil, nil, err
 	}
-	// Empty the entries of the wrong shape, so that the others get checked too.
-	var entries []any
+	// Put null for each entry that is blank or of the wrong shape, so that the
+	// others are checked too, at their positions in the file.
+	var entries []json.RawMessage
 	emptied := map[int]bool{}
-	if problems != nil && json.Unmarshal(list, &entries) == nil {
-		for _, p := range problems {
-			entries[p.Path[0].Index], emptied[p.Path[0].Index] = nil, true
+	if json.Unmarshal(list, &entries) == nil {
+		for i, entry := range entries {
+			if one, err := placement.DecodeTaints([]any{entry}); err != nil || len(one) == 0 {
+				entries[i], emptied[i] = nil, true
+			}
 		}
 		ts, _ = placement.DecodeTaints(entries) // the problems already stand
 	}

@@ -63,13 +63,13 @@ func TestVerdicts(t *testing.T) {
 
 func TestBadFilesGiveEveryProblemWithItsPlace(t *testing.T) {
 	report, problems := compare(t,
-		`{"all": ["a:NoSchedule", "b c:NoSchedule"], "p": ["x:Never", "a=1:NO_SCHEDULE"], "q": 7}`,
+		`{"all": ["a:NoSchedule", "b c:NoSchedule"], "p": ["", "x:Never", "a=1:NO_SCHEDULE"], "q": 7}`,
 		`{"All": [], "p": [{"key": "a", "value": 1.5}, "k:NoExecute", "k=1:NoExecute", {"kee": "z"}]}`)
 	assert.Empty(t, report)
 	want := []string{
 		`a.json: all[1].key: invalid "b c"`,
-		`a.json: p[0].effect: unsupported "Never"`,
-		`a.json: p[1]: duplicate "a=1:NoSchedule": all[0]`,
+		`a.json: p[1].effect: unsupported "Never"`,
+		`a.json: p[2]: duplicate "a=1:NoSchedule": all[0]`,
 		`a.json: q: invalid "7"`,
 		`b.json: "All": write "all"`,
 		`b.json: p[0].value: invalid "1.5"`,

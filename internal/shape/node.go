@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/placement/placement/internal/syntax"
 )
@@ -42,7 +43,7 @@ type walk struct {
 	err    error
 }
 
-// Decode reads v with read. The error is [ErrTooLarge]; with it or with any
+// Decode reads v with read. With an error of [FromAny], or with any
 // fault, the result is the zero value.
 func Decode[T any](v any, read func(*Node) T) (T, []Fault, error) {
 	var zero T
@@ -130,12 +131,16 @@ func (n *Node) integer(bits int) *int64 {
 	if n.kind == null || n.kind == text && n.text == "" {
 		return nil
 	}
-	i, err := strconv.ParseInt(n.text, 10, bits)
+	digits := n.text
+	if whole, rest, _ := strings.Cut(digits, "."); n.kind != text && strings.Trim(rest, "0") == "" {
+		digits = whole // as if 300.0 had come through a float64
+	}
+	i, err := strconv.ParseInt(digits, 10, bits)
 	if err != nil {
 		n.mismatch(fmt.Sprintf("a whole number that fits in %d bits", bits))
 		return nil
 	}
-	if _, ok := syntax.CanonicalInt(n.text); !ok && n.kind == literal && n.text[0] != '+' && (i > 7 || i < -7) {
+	if _, ok := syntax.CanonicalInt(digits); !ok && n.kind == literal && digits[0] != '+' && (i > 7 || i < -7) {
 		n.Report(Invalid, n.text, "YAML may read a leading zero as octal; drop it")
 	}
 	return &i

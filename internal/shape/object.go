@@ -38,7 +38,7 @@ func (n *Node) Object(fields Fields) (present bool) {
 		name, _, _ := strings.Cut(names, "|")
 		switch field := n.child(Step{Field: name}, it.value); {
 		case names == "":
-			n.Report(Unsupported, it.name, "unknown field; did you mean "+fields.nearest(it.name)+"?")
+			n.Report(Unsupported, it.name, "unknown field; "+fields.suggest(it.name))
 		case slices.Contains(seen, name):
 			field.Report(Duplicate, it.name, "the field is given more than once")
 		default:
@@ -81,12 +81,21 @@ func (n *Node) TextMap() map[string]string {
 	return out
 }
 
-// IsMapOf reports whether n is an object, not empty, whose values are all
-// strings that satisfy ok.
-func (n *Node) IsMapOf(ok func(string) bool) bool {
-	return n.kind == object && len(n.items) > 0 && !slices.ContainsFunc(n.items, func(it item) bool {
-		return it.value.kind != text || !ok(it.value.text)
-	})
+// Strings returns the values of n if it is an object whose values are all
+// strings, and otherwise nil.
+func (n *Node) Strings() (values []string) {
+	for _, it := range n.items {
+		if n.kind != object || it.value.kind != text {
+			return nil
+		}
+		values = append(values, it.value.text)
+	}
+	return values
+}
+
+// HasAny reports whether n is an object with any of the fields.
+func (n *Node) HasAny(fields Fields) bool {
+	return slices.ContainsFunc(n.items, func(it item) bool { return fields.find(it.name) != "" })
 }
 
 // find returns the key of the field that name stands for, or "".
@@ -115,21 +124,26 @@ func fold(name string) string {
 	}, name)
 }
 
-// nearest returns the field that an unknown name was most likely meant as.
-func (fs Fields) nearest(unknown string) string {
+// suggest names the field that an unknown name was most likely meant as, or
+// all the fields if none is near.
+func (fs Fields) suggest(unknown string) string {
 	unknown = fold(syntax.Cut(unknown))
-	best, least := "", 0
+	var known []string
 	for names := range fs {
 		name, _, _ := strings.Cut(names, "|")
-		d := distance(unknown, fold(name))
-		if len(unknown) > 3 && strings.Contains(fold(name), unknown) {
-			d = min(d, 1) // "required" is short for a long name, not a typo of another
-		}
-		if best == "" || d < least || d == least && name < best {
-			best, least = name, d
-		}
+		known = append(known, name)
 	}
-	return best
+	slices.Sort(known)
+	edits := func(name string) int {
+		if len(unknown) > 3 && strings.Contains(fold(name), unknown) {
+			return 1 // "required" is short for a long name, not a typo of another
+		}
+		return distance(unknown, fold(name))
+	}
+	if best := slices.MinFunc(known, func(a, b string) int { return edits(a) - edits(b) }); edits(best) <= max(2, len(best)/3) {
+		return "did you mean " + best + "?"
+	}
+	return "want " + syntax.Choices(known...)
 }
 
 // distance counts the single-byte edits between a and b.

@@ -44,7 +44,7 @@ func objectOf(members []item) Value {
 }
 
 // FromAny reads what a JSON or YAML library or a Terraform SDK hands over.
-// Its only error is [ErrTooLarge].
+// It fails on [ErrTooLarge], and on a json.RawMessage that is not JSON.
 func FromAny(v any) (Value, error) {
 	var m meter
 	value := m.fromAny(v, 0)
@@ -59,6 +59,11 @@ func (m *meter) fromAny(v any, depth int) Value {
 	switch v := v.(type) {
 	case Value:
 		return v
+	case json.RawMessage:
+		value, err := FromJSON(v)
+		m.fail(err)
+		m.spend(len(v))
+		return value
 	case json.Number:
 		return m.number(string(v))
 	case interface{ List() []any }:
@@ -145,12 +150,14 @@ func (m *meter) fromMap(v reflect.Value, depth int) Value {
 	return objectOf(items)
 }
 
-// member reads an entry of a map. A key that is not text takes the value's
-// place, so that the entry is refused wherever it is read.
+// badKey takes the place of the value of a key that is not text, so that the
+// entry is refused wherever it is read.
+var badKey = Value{kind: foreign, text: "an entry whose key needs quotes"}
+
 func (m *meter) member(key, value reflect.Value, depth int) item {
 	name := m.fromAny(key.Interface(), depth+1)
 	if name.kind != text && name.kind != literal {
-		return item{name.text, Value{kind: foreign, text: "a key that is not text"}}
+		return item{name.text, badKey}
 	}
 	return item{name.text, m.fromAny(value.Interface(), depth+1)}
 }

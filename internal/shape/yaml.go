@@ -104,6 +104,12 @@ func (m *meter) yamlObject(nodes map[string]deferred, unmarshal func(any) error,
 		}
 		items = append(items, item{name, m.fromYAML(node, depth+1)})
 	}
+	// As a string, a bare null key is dropped by yaml.v3 and made "" by the others.
+	var keys map[any]deferred
+	_ = unmarshal(&keys) // the keys have been read once, so an error is no news
+	if _, found := keys[nil]; found {
+		items = append(items, item{"null", badKey})
+	}
 	return objectOf(items)
 }
 

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,12 +32,9 @@ func (k Taints) Expand(v any) (placement.Taints, error) {
 func (k Taints) Decode(v any) (placement.Taints, error) {
 	ts, err := placement.DecodeTaints(v)
 	for i, t := range ts {
-		if t.Effect == "" {
-			t.Effect = k.DefaultEffect
-		}
-		ts[i].Effect = k.Platform.EffectOf(string(t.Effect))
+		ts[i].Effect = cmp.Or(t.Effect, k.DefaultEffect)
 	}
-	return ts, err
+	return k.Platform.Normalize(ts), err
 }
 
 // Keeper returns the keeper of the taints in v.
@@ -96,11 +94,7 @@ func (k Taints) Flatten(live placement.Taints, prior any, asText bool) []any {
 	for i, entry := range entries {
 		declared[i], blank[i], _ = k.entry(i, entry) // what cannot be read matches nothing
 	}
-	live = slices.Clone(live)
-	for i, t := range live {
-		live[i].Effect = k.Platform.EffectOf(string(t.Effect))
-	}
-	live = k.Platform.UserTaints(live, declared)
+	live = k.Platform.UserTaints(k.Platform.Normalize(live), declared)
 
 	out := []any{}
 	kept := live.Only(declared) // in declared's order, so one pass pairs them
