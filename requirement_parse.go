@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/placement/placement/internal/shape"
-	"github.com/placement/placement/internal/syntax"
 )
 
 // ParseRequirements reads and validates the syntax of kubectl's -l flag, such
@@ -147,17 +146,4 @@ func (p *parser) unexpected(want string) Problems {
 		return problem(KindInvalid, "", "the text ends early; want "+want)
 	}
 	return problem(KindInvalid, p.token, fmt.Sprintf("want %s at byte %d", want, p.start+1))
-}
-
-// unreadable reports why Kubernetes cannot turn r into a selector: what
-// Validate reports, and a comparison with something that is no integer.
-func (r Requirement) unreadable() Problems {
-	ps := r.problems(nodeOperators, checkValue)
-	if r.Operator.compares() && len(r.Values) == 1 && syntax.IsValue(r.Values[0]) {
-		if _, ok := syntax.Int(r.Values[0]); !ok {
-			detail := string(r.Operator) + " needs an integer that fits in 64 bits"
-			ps.add(problem(KindInvalid, r.Values[0], detail), named("values"), index(0))
-		}
-	}
-	return ps
 }

@@ -107,6 +107,25 @@ func TestAdaptersPlanUnknowns(t *testing.T) {
 	})
 }
 
+func TestAdaptersPlanAnUnknownThatTurnsOutTheSame(t *testing.T) {
+	eachPool(t, func(t *testing.T, p pool) {
+		p.apply(p.config(taintBlocks("b:NO_SCHEDULE", "z:NO_SCHEDULE")), "create")
+		p.apply(late("v", `""`)+p.config(taintBlocks("b=${terraform_data.v.output}:NO_SCHEDULE", "z:NO_SCHEDULE")), p.change)
+	})
+}
+
+func TestFrameworkReplacesFromAnEnclosingBlock(t *testing.T) {
+	t.Parallel()
+	p := pool{workspace: newWorkspace(t, "fw"), kind: "fw_nested"}
+	inside := func(taints ...string) string { return "node_config {\n" + taintBlocks(taints...) + "}\n" }
+	p.apply(p.config(inside("a:NO_SCHEDULE", "b:NO_SCHEDULE")), "create")
+	p.apply(p.config(inside("b:NO_SCHEDULE", "a:NoSchedule")), "update")
+	p.apply(late("all", `["k"]`)+p.config(
+		"dynamic \"node_config\" {\nfor_each = terraform_data.all.output\ncontent {\n"+taintBlocks("${node_config.value}:NO_SCHEDULE")+"}\n}\n"), "replace")
+	p.apply(p.config(""), "replace")
+	p.apply(p.config(inside()), "update")
+}
+
 func TestAdaptersSeeDriftAndImport(t *testing.T) {
 	eachPool(t, func(t *testing.T, p pool) {
 		config := p.config(taintBlocks("a=1:NO_SCHEDULE", "b:NO_EXECUTE"))

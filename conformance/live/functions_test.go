@@ -67,7 +67,7 @@ func TestFunctionsReadWhatModulesPass(t *testing.T) {
 		return `output "x" { value = [provider::placement::` + expression + "] }\n"
 	}
 	for expression, want := range map[string]any{
-		`keeper(null)`: nil,
+		`keeper([]) == null`: true,
 		`keeper([{key = "b", effect = "NO_EXECUTE"}, {key = "a", value = 1.5, effect = "NoSchedule"}, "b:NoExecute"])`: "a=1.5:NoSchedule,b=:NoExecute",
 		`keeper([{key = "a", value = terraform_data.x.output, effect = "NoSchedule"}])`:                                "a=late:NoSchedule",
 		`parse_taints("")`:             []any{},
@@ -79,8 +79,9 @@ func TestFunctionsReadWhatModulesPass(t *testing.T) {
 	for expression, want := range map[string]string{
 		`keeper([{key = "a", valeu = "x", effect = "NoSchedule"}])`: "did you mean value?",
 		`keeper(["a=1:NoSchedule", "a=2:NoSchedule"])`:              "same key and effect",
-		`gke_module_keeper("p", [], [7])`:                           `"own"`,
-		`parse_taints("a:NoSchedule,b:Never")`:                      "[1].effect",
+		`keeper(null)`:                         "must not be null",
+		`gke_module_keeper("p", [], [7])`:      `"own"`,
+		`parse_taints("a:NoSchedule,b:Never")`: "[1].effect",
 	} {
 		assert.Contains(t, w.plan(call(expression)).errors, want, expression)
 	}

@@ -47,6 +47,7 @@ func (frameworkProvider) Resources(context.Context) []func() resource.Resource {
 		return schema.ListNestedBlock{NestedObject: b.NestedObject, Validators: []validator.List{v}, PlanModifiers: []planmodifier.List{m}}
 	}
 	return []func() resource.Resource{
+		func() resource.Resource { return nestedPool{} },
 		func() resource.Resource {
 			return pool[types.List]{"fw_list", asList, taints.FlattenList, requirements.FlattenList}
 		},

@@ -89,7 +89,7 @@ func TestDiagnosticsPointAtTheAttributeOrNameTheTaint(t *testing.T) {
 	var inSet validator.SetResponse
 	taints.Validator().ValidateSet(ctx, validator.SetRequest{Path: path.Root("taint"), ConfigValue: set(config)}, &inSet)
 	assert.Equal(t, []string{"taint", "taint"}, places(inSet.Diagnostics))
-	assert.Contains(t, inSet.Diagnostics[1].Detail(), "k=2:NoExecute")
+	assert.Contains(t, inSet.Diagnostics[1].Detail(), "taint k=2:NoExecute: duplicate of k=1:NoExecute")
 }
 
 func TestReplacementFollowsTheSet(t *testing.T) {
@@ -122,6 +122,26 @@ func TestReplacementFollowsTheSet(t *testing.T) {
 	}
 }
 
+func TestReplacementFromAnEnclosingBlock(t *testing.T) {
+	fields := map[string]attr.Type{"taint": types.ListType{ElemType: taintType}, "size": types.StringType}
+	config := func(size string, entries ...attr.Value) types.Object {
+		return types.ObjectValueMust(fields, map[string]attr.Value{"taint": list(entries...), "size": str(size)})
+	}
+	a, b := taint("a", "1", "NO_SCHEDULE"), taint("b", "-", "NO_EXECUTE")
+	modify := func(name string, state, plan types.Object) (resp planmodifier.ObjectResponse) {
+		req := planmodifier.ObjectRequest{StateValue: state, PlanValue: plan, ConfigValue: plan}
+		req.State.Raw = tftypes.NewValue(tftypes.Object{}, map[string]tftypes.Value{})
+		req.Plan.Raw = req.State.Raw
+		taints.RequiresReplace(name).PlanModifyObject(ctx, req, &resp)
+		return resp
+	}
+	assert.False(t, modify("taint", config("s", a, b), config("?", b, a)).RequiresReplace)
+	assert.False(t, modify("taint", config("s"), types.ObjectNull(fields)).RequiresReplace)
+	assert.True(t, modify("taint", config("s", a), types.ObjectNull(fields)).RequiresReplace)
+	assert.True(t, modify("taint", config("s", a), types.ObjectUnknown(fields)).RequiresReplace)
+	assert.True(t, modify("typo", config("s", a), config("s", a)).Diagnostics.HasError())
+}
+
 func TestExpandKeepsNullEmptyAndUnknownApart(t *testing.T) {
 	ts, diags := taints.Expand(ctx, types.ListNull(taintType))
 	assert.Empty(t, diags)
@@ -133,7 +153,7 @@ func TestExpandKeepsNullEmptyAndUnknownApart(t *testing.T) {
 	for _, v := range []attr.Value{types.ListUnknown(taintType), list(taint("a", "?", "NO_EXECUTE")), types.DynamicValue(list(taint("?", "", "")))} {
 		_, diags = taints.Expand(ctx, v)
 		require.Len(t, diags, 1)
-		assert.Contains(t, diags[0].Detail(), "not known")
+		assert.Contains(t, diags[0].Detail(), "is unknown")
 	}
 }
 

@@ -11,10 +11,11 @@ import (
 	"github.com/placement/placement/terraform/internal/blocks"
 )
 
-// A PlanModifier fits both a list and a set.
+// A PlanModifier fits a list, a set, and an object that encloses one.
 type PlanModifier interface {
 	planmodifier.List
 	planmodifier.Set
+	planmodifier.Object
 }
 
 type replacer struct{ kind blocks.Kind }
@@ -37,20 +38,30 @@ func (r replacer) PlanModifySet(ctx context.Context, req planmodifier.SetRequest
 	}
 }
 
+func (r replacer) PlanModifyObject(ctx context.Context, req planmodifier.ObjectRequest, resp *planmodifier.ObjectResponse) {
+	if !req.State.Raw.IsNull() && !req.Plan.Raw.IsNull() && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+		resp.RequiresReplace = true
+	}
+}
+
 func (r replacer) changes(ctx context.Context, state, plan, config attr.Value, diags *diag.Diagnostics) bool {
 	plain := func(v attr.Value) any {
 		out, problems := read(ctx, v)
 		diags.Append(problems...)
 		return out
 	}
-	next := plain(plan)
+	next, err := r.kind.Keeper(plain(plan))
 	// The framework makes a computed attribute unknown on every update. Only
 	// an unknown that the user wrote may replace the resource.
-	if _, err := r.kind.Keeper(next); errors.Is(err, blocks.ErrUnknown) {
+	if errors.Is(err, blocks.ErrUnknown) {
 		if config.IsNull() {
 			return false
 		}
-		next = plain(config)
+		if next, err = r.kind.Keeper(plain(config)); errors.Is(err, blocks.ErrUnknown) {
+			return true
+		}
 	}
-	return !blocks.Same(r.kind, plain(state), next)
+	diags.Append(failure("Cannot read the value", err)...)
+	was, err := r.kind.Keeper(plain(state))
+	return err != nil || was != next
 }

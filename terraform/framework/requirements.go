@@ -50,8 +50,8 @@ func (r Requirements) Validator() Validator {
 
 // RequiresReplace is [Taints.RequiresReplace] for requirements. The order of
 // values does not count either.
-func (r Requirements) RequiresReplace() PlanModifier {
-	return replacer{r.kind()}
+func (r Requirements) RequiresReplace(below ...string) PlanModifier {
+	return replacer{blocks.Within(r.kind(), below...)}
 }
 
 // Expand is [Taints.Expand] for requirements.

@@ -61,8 +61,12 @@ func (t Taints) Validator() Validator {
 
 // RequiresReplace replaces the resource when the set of taints changes or is
 // unknown, and not when it is reordered or respelt.
-func (t Taints) RequiresReplace() PlanModifier {
-	return replacer{t.kind()}
+//
+// The framework runs no modifier inside a block that is missing or unknown. So
+// if the taints lie in another block or attribute, put the modifier on the
+// outermost one, and name the way down: RequiresReplace("taint").
+func (t Taints) RequiresReplace(below ...string) PlanModifier {
+	return replacer{blocks.Within(t.kind(), below...)}
 }
 
 // Expand returns the taints in a list or set, without validating them. Null

@@ -13,9 +13,11 @@ import (
 )
 
 // taintsParameter is dynamic, so that a value may be missing or a bare true.
+// It refuses null, which OpenTofu 1.11 cannot pass: allowed, a null argument
+// would plan as unknown and fail the apply.
 func taintsParameter(name string) function.Parameter {
 	return function.DynamicParameter{
-		Name: name, AllowNullValue: true,
+		Name:        name,
 		Description: "A list of objects with key, value and effect, or of key=value:Effect strings.",
 	}
 }

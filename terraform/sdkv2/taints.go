@@ -43,9 +43,13 @@ func (t Taints) Schema() *schema.Schema {
 	if t.kind().HasDefault() {
 		effect = optional(schema.TypeString, t.kind().Choices())
 	}
+	// Without the default, the SDK plans null or "" for a missing value as it
+	// pleases, and Terraform can then fail to match up the elements of the set.
+	value := optional(schema.TypeString, "The taint's value.")
+	value.Default = ""
 	return nested(schema.TypeSet, "A taint of the nodes.", fields{
 		"key":    required(schema.TypeString, "The taint's key."),
-		"value":  optional(schema.TypeString, "The taint's value."),
+		"value":  value,
 		"effect": effect,
 	})
 }
@@ -65,9 +69,10 @@ func (t Taints) Validator(key string) schema.ValidateRawResourceConfigFunc {
 // spelling plans nothing. It sets ForceNew and DiffSuppressFunc, and keeps any
 // DiffSuppressFunc that s has.
 //
-// s may lie inside list blocks, but not inside a set: to the SDK, any change
-// there makes a new element. If the blocks have further attributes, a reorder
-// in the same plan as a change to one of those replaces the resource too.
+// s may lie inside list blocks; give those ForceNew if they may be unknown. It
+// may not lie inside a set, where any change makes a new element. For the same
+// reason, a change to a further attribute of its blocks replaces the resource
+// if s is a set, or if the same plan reorders it.
 func (t Taints) RequiresReplace(s *schema.Schema) *schema.Schema {
 	return requiresReplace(s, t.kind())
 }

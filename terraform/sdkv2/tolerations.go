@@ -36,7 +36,8 @@ func (Tolerations) Expand(v any) (placement.Tolerations, error) {
 }
 
 // Flatten returns the value to Set for live. That is prior, which is what Get
-// returns before, if the two are equal.
+// returns before, if the two are equal. Order counts if any has seconds, and
+// nothing is hidden: drop from live any that admission added to a pod.
 func (t Tolerations) Flatten(live placement.Tolerations, prior any) []any {
 	return unlessEqual(live, prior, t.Expand, each(live, func(t placement.Toleration) any {
 		block := map[string]any{"key": t.Key, "operator": string(t.Operator), "value": t.Value, "effect": string(t.Effect)}

@@ -10,8 +10,11 @@ package blocks
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/internal/syntax"
@@ -21,7 +24,7 @@ import (
 type Unknown struct{}
 
 // ErrUnknown is the error of expanding a value that holds an [Unknown].
-var ErrUnknown = errors.New("the value is not known until apply")
+var ErrUnknown = errors.New("part of the value is unknown; expand only at apply, and give a default to any part that is Computed")
 
 // A Kind is what a list of blocks holds: [Taints] or [Requirements].
 type Kind interface {
@@ -37,6 +40,7 @@ type Kind interface {
 // because a diagnostic cannot point inside a set.
 type Finding struct {
 	Path            placement.Path
+	Kind            placement.Kind
 	Summary, Detail string
 }
 
@@ -45,6 +49,47 @@ func Same(k Kind, a, b any) bool {
 	keeperA, errA := k.Keeper(a)
 	keeperB, errB := k.Keeper(b)
 	return errA == nil && errB == nil && keeperA == keeperB
+}
+
+// Within returns a Kind for the blocks that enclose a list, which lies at the
+// given attribute names below them. Only its Keeper differs from k's.
+func Within(k Kind, names ...string) Kind {
+	for _, name := range slices.Backward(names) {
+		k = enclosing{k, name}
+	}
+	return k
+}
+
+type enclosing struct {
+	Kind
+	name string
+}
+
+// Keeper takes a missing block for one with an empty list.
+func (k enclosing) Keeper(v any) (string, error) {
+	switch v := v.(type) {
+	case Unknown:
+		return "", ErrUnknown
+	case map[string]any:
+		if _, ok := v[k.name]; !ok {
+			return "", fmt.Errorf("provider bug: the schema has no attribute %q here", k.name)
+		}
+		return k.Kind.Keeper(v[k.name])
+	case []any:
+		var keepers []string
+		for _, block := range v {
+			keeper, err := k.Keeper(block)
+			if err != nil {
+				return "", err
+			}
+			if keeper != "" {
+				keepers = append(keepers, strconv.Quote(keeper))
+			}
+		}
+		slices.Sort(keepers)
+		return strings.Join(keepers, ""), nil
+	}
+	return "", nil
 }
 
 // HasUnknown reports whether anything in v is unknown.
@@ -134,7 +179,7 @@ func Findings(summary string, err error, name func(i int) string) (findings []Fi
 		return []Finding{{Summary: summary, Detail: err.Error()}}
 	}
 	for _, p := range problems {
-		f := Finding{Path: p.Path, Summary: summary, Detail: p.String()}
+		f := Finding{Path: p.Path, Kind: p.Kind, Summary: summary, Detail: p.String()}
 		if name != nil && len(p.Path) > 0 {
 			entry := name(p.Path[0].Index)
 			p.Path = p.Path[1:]

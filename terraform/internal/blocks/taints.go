@@ -65,7 +65,8 @@ func (k Taints) Check(v any) (findings []Finding) {
 	for i, entry := range entries {
 		t, blank, err := k.entry(i, entry)
 		for _, f := range Findings(summary, err, func(int) string { return "taint" }) {
-			findings = append(findings, Finding{placement.Path{{Index: i}}, summary, f.Detail})
+			f.Path = placement.Path{{Index: i}}
+			findings = append(findings, f)
 		}
 		if blank || err != nil { // nothing more can be said of it
 			entries[i] = Unknown{}
@@ -78,9 +79,14 @@ func (k Taints) Check(v any) (findings []Finding) {
 		// A problem with a whole taint rests on its key and effect.
 		whole := len(f.Path) == 1 &&
 			(unknownAt(entries, f.Path[0], placement.Step{Field: "key"}) || unknownAt(entries, f.Path[0], placement.Step{Field: "effect"}))
-		if !whole && !unknownAt(entries, f.Path...) {
-			findings = append(findings, f)
+		if whole || unknownAt(entries, f.Path...) {
+			continue
 		}
+		if f.Kind == placement.KindDuplicate { // positions would mean nothing in a set
+			i := f.Path[0].Index
+			f.Detail = fmt.Sprintf("%s: duplicate of %s, which has the same key and effect; keep one", name(i), syntax.Cut(ts[:i].Only(ts[i:i+1]).String()))
+		}
+		findings = append(findings, f)
 	}
 	return findings
 }
