@@ -108,7 +108,7 @@ func TestAdaptersPlanUnknowns(t *testing.T) {
 }
 
 func TestAdaptersPlanAnUnknownThatTurnsOutTheSame(t *testing.T) {
-	eachPool(t, func(t *testing.T, p pool) {
+	eachPool(t, func(_ *testing.T, p pool) {
 		p.apply(p.config(taintBlocks("b:NO_SCHEDULE", "z:NO_SCHEDULE")), "create")
 		p.apply(late("v", `""`)+p.config(taintBlocks("b=${terraform_data.v.output}:NO_SCHEDULE", "z:NO_SCHEDULE")), p.change)
 	})
