@@ -39,6 +39,24 @@ func survivesTheState[T interface{ Keeper() string }](a adapter[T], values *rapi
 	})
 }
 
+// withValueSets has each "values" as a set, as the Kubernetes provider does.
+type withValueSets struct{ sdkv2.Affinity }
+
+func (a withValueSets) Schema() *schema.Schema {
+	var convert func(*schema.Schema) *schema.Schema
+	convert = func(s *schema.Schema) *schema.Schema {
+		if block, ok := s.Elem.(*schema.Resource); ok {
+			for name, attribute := range block.Schema {
+				if convert(attribute); name == "values" {
+					attribute.Type = schema.TypeSet
+				}
+			}
+		}
+		return s
+	}
+	return convert(a.Affinity.Schema())
+}
+
 func TestFlattenedValuesSurviveTheState(t *testing.T) {
 	dedicated := rapid.Map(placementtest.Requirements(), func(rs placement.Requirements) platform.DedicatedNodeAffinities {
 		return platform.DedicatedNodeAffinities{{Name: "n", AZName: "z", InstanceTypes: []string{"t"}, Affinity: rs, MaxCPU: int32(len(rs))}}
@@ -48,6 +66,7 @@ func TestFlattenedValuesSurviveTheState(t *testing.T) {
 	t.Run("requirements", survivesTheState(sdkv2.Requirements{}, placementtest.Requirements()))
 	t.Run("tolerations", survivesTheState(sdkv2.Tolerations{}, placementtest.Tolerations()))
 	t.Run("affinity", survivesTheState(sdkv2.Affinity{}, placementtest.Affinity()))
+	t.Run("affinity with sets", survivesTheState(withValueSets{}, placementtest.Affinity()))
 	t.Run("nowhere", survivesTheState(sdkv2.Affinity{}, rapid.SampledFrom([]placement.Affinity{{}, {Node: placement.NodeAffinity{Required: []placement.Term{}}}})))
 	t.Run("dedicated", survivesTheState(sdkv2.DedicatedNodeAffinities{}, dedicated))
 }
