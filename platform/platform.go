@@ -67,7 +67,7 @@ func (p Platform) Spelling() placement.Spelling {
 // EffectOf is [placement.EffectOf] for what the platform's API returns. GKE's
 // EFFECT_UNSPECIFIED is no effect, and on CAST AI no effect is NoSchedule.
 func (p Platform) EffectOf(s string) placement.Effect {
-	if f := p.facts(); s == "" || s == f.noEffect {
+	if f := p.facts(); f.isUnset(s) {
 		return f.defaultEffect
 	}
 	return placement.EffectOf(s)

@@ -29,6 +29,11 @@ func (p Platform) facts() facts {
 	return table[p]
 }
 
+// isUnset reports whether s is the platform's way to give no effect.
+func (f facts) isUnset(s string) bool {
+	return s == "" || s == f.noEffect
+}
+
 var table = [...]facts{
 	Kubernetes: {name: "Kubernetes"},
 	GKE: {

@@ -19,7 +19,7 @@ func (p Platform) Validate(ts placement.Taints) error {
 	ts = slices.Clone(ts)
 	for i, t := range ts {
 		// Only a missing effect: one in another spelling must still be refused.
-		if t.Effect == "" || string(t.Effect) == f.noEffect {
+		if f.isUnset(string(t.Effect)) {
 			ts[i].Effect = f.defaultEffect
 		}
 	}

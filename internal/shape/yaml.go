@@ -133,19 +133,14 @@ func keySources(unmarshal func(any) error) map[string]string {
 	return sources
 }
 
-type yamlKey struct {
-	read, source string
-	unique       *byte // goccy/go-yaml stops at a repeated key
-}
+type yamlKey struct{ read, source string }
 
 func (k *yamlKey) UnmarshalYAML(unmarshal func(any) error) error {
 	var m meter
-	k.unique = new(byte)
 	if v := m.fromYAML(deferred{unmarshal}, maxDepth); v.kind == literal {
 		k.source = v.text
-		return unmarshal(&k.read)
 	}
-	return nil
+	return unmarshal(&k.read)
 }
 
 // A source is filled with a scalar's text by yaml.v2 and yaml.v3 because it

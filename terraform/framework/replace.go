@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
 	"github.com/placement/placement/terraform/internal/blocks"
 )
@@ -27,21 +28,26 @@ func (replacer) Description(context.Context) string {
 func (r replacer) MarkdownDescription(ctx context.Context) string { return r.Description(ctx) }
 
 func (r replacer) PlanModifyList(ctx context.Context, req planmodifier.ListRequest, resp *planmodifier.ListResponse) {
-	if !req.State.Raw.IsNull() && !req.Plan.Raw.IsNull() && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+	if isUpdate(req.State, req.Plan) && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
 		resp.RequiresReplace = true
 	}
 }
 
 func (r replacer) PlanModifySet(ctx context.Context, req planmodifier.SetRequest, resp *planmodifier.SetResponse) {
-	if !req.State.Raw.IsNull() && !req.Plan.Raw.IsNull() && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+	if isUpdate(req.State, req.Plan) && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
 		resp.RequiresReplace = true
 	}
 }
 
 func (r replacer) PlanModifyObject(ctx context.Context, req planmodifier.ObjectRequest, resp *planmodifier.ObjectResponse) {
-	if !req.State.Raw.IsNull() && !req.Plan.Raw.IsNull() && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+	if isUpdate(req.State, req.Plan) && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
 		resp.RequiresReplace = true
 	}
+}
+
+// isUpdate reports whether the resource is neither created nor destroyed.
+func isUpdate(state tfsdk.State, plan tfsdk.Plan) bool {
+	return !state.Raw.IsNull() && !plan.Raw.IsNull()
 }
 
 func (r replacer) changes(ctx context.Context, state, plan, config attr.Value, diags *diag.Diagnostics) bool {

@@ -56,37 +56,45 @@ func (k Requirements) Check(v any) []Finding {
 func (k Requirements) Flatten(live placement.Requirements, prior any) []any {
 	entries, _ := prior.([]any)
 	declared, _ := k.lenient(entries) // what cannot be read matches nothing
-	keeper := func(r placement.Requirement) string { return placement.Requirements{r}.Keeper() }
 	head := func(r placement.Requirement) string {
 		return placement.Requirement{Key: r.Key, Operator: r.Operator}.String()
 	}
-	inLive, inPrior := map[string]bool{}, map[string]bool{}
-	for _, r := range declared {
-		inPrior[keeper(r)] = true
-	}
+	priorKeepers, inPrior := keepers(declared)
+	liveKeepers, inLive := keepers(live)
 	fresh := map[string][]int{} // by key and operator, the live ones that prior lacks
 	for i, r := range live {
-		if inLive[keeper(r)] = true; !inPrior[keeper(r)] {
+		if !inPrior[liveKeepers[i]] {
 			fresh[head(r)] = append(fresh[head(r)], i)
 		}
 	}
 
 	out, placed := []any{}, make([]bool, len(live))
 	for i, r := range declared {
-		if inLive[keeper(r)] {
+		if inLive[priorKeepers[i]] {
 			out = append(out, entries[i])
 		} else if edited := fresh[head(r)]; len(edited) > 0 {
 			block := asBlock(entries[i])
 			block["values"] = List(live[edited[0]].Values)
-			out, placed[edited[0]], fresh[head(r)] = append(out, block), true, edited[1:]
+			out = append(out, block)
+			placed[edited[0]], fresh[head(r)] = true, edited[1:]
 		}
 	}
 	for i, r := range live {
-		if !placed[i] && !inPrior[keeper(r)] {
+		if !placed[i] && !inPrior[liveKeepers[i]] {
 			out = append(out, map[string]any{"key": r.Key, "operator": r.Operator.Spell(k.Spelling), "values": List(r.Values)})
 		}
 	}
 	return out
+}
+
+// keepers returns the keeper of each requirement, in order and as a set.
+func keepers(rs placement.Requirements) (list []string, set map[string]bool) {
+	list, set = make([]string, len(rs)), make(map[string]bool, len(rs))
+	for i := range rs {
+		list[i] = rs[i : i+1].Keeper()
+		set[list[i]] = true
+	}
+	return list, set
 }
 
 // List returns texts as a plain list, or an untyped nil if there are none.
