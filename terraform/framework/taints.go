@@ -64,7 +64,9 @@ func (t Taints) Validator() Validator {
 //
 // The framework runs no modifier inside a block that is missing or unknown. So
 // if the taints lie in another block or attribute, put the modifier on the
-// outermost one, and name the way down: RequiresReplace("taint").
+// outermost one, and name the way down: RequiresReplace("taint"). Several such
+// blocks are compared in any order, so it does not notice two of them swapping
+// their taints; to catch that, put a modifier on the taints as well.
 func (t Taints) RequiresReplace(below ...string) PlanModifier {
 	return replacer{blocks.Within(t.kind(), below...)}
 }
