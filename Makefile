@@ -1,16 +1,26 @@
 # CONTRIBUTING.md says what each target is for.
 
-MODULES := . terraform/sdkv2 terraform/framework terraform/provider conformance
+IMPORTABLE := . terraform/sdkv2 terraform/framework
+MODULES := $(IMPORTABLE) terraform/provider conformance
 TESTFLAGS ?=
 FUZZTIME ?= 20s
+
+# The release that programs must still build against.
+RELEASE := fc16528
 
 # Installed tools live outside the checkout, in a folder for each version.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/placement
 LINT_VERSION := v2.15.0
 PERF_VERSION := v0.0.0-20260908200009-22c9c6c9d4da
-LIVE_PACKAGES := kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd opentofu=1.11.5 terraform-provider-random=3.9.0
+EXP_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+CONTROLLER_GEN_VERSION := v0.23.0
+OLDEST_GO_VERSION := 1.23.12
+LIVE_PACKAGES := kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd opentofu=1.11.5 terraform=1.15.5 terraform-provider-random=3.9.0
 LINT := $(TOOLS)/lint-$(LINT_VERSION)/golangci-lint
 BENCHSTAT := $(TOOLS)/perf-$(PERF_VERSION)/benchstat
+APIDIFF := $(TOOLS)/apidiff-$(EXP_VERSION)/apidiff
+CONTROLLER_GEN := $(TOOLS)/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-gen
+OLDEST_GO := $(TOOLS)/go-$(OLDEST_GO_VERSION)
 LIVE := $(TOOLS)/live-$(firstword $(shell echo $(LIVE_PACKAGES) | cksum))
 
 export CHECKPOINT_DISABLE := 1
@@ -19,7 +29,16 @@ export GOWORK := off
 # $(call each,COMMAND) runs a command in every module, and stops at a failure.
 each = @set -e; for m in $(MODULES); do echo "== $$m: $(1)"; (cd $$m && $(1)); done
 
-.PHONY: test test-live test-newest test-install vet lint tidy-check fuzz bench provider
+# $(call conda,PACKAGES) installs programs in the target's folder.
+define conda
+@command -v micromamba >/dev/null || { echo "this target needs micromamba, to install its programs from conda-forge" >&2; exit 1; }
+rm -rf $(@D)
+micromamba create -q -y -p $(@D) -c conda-forge $(1)
+touch $@
+endef
+
+.PHONY: test test-live test-terraform test-newest test-oldest test-compat test-install
+.PHONY: vet lint tidy-check generate generate-check fuzz bench provider install-provider
 
 test:
 	$(call each,PLACEMENT_LIVE= go test $(TESTFLAGS) ./...)
@@ -27,6 +46,16 @@ test:
 
 test-live: $(LIVE)/installed
 	cd conformance && PLACEMENT_LIVE=$(LIVE) go test -count=1 -timeout 30m ./live $(TESTFLAGS)
+
+test-terraform: $(LIVE)/installed
+	PLACEMENT_TERRAFORM=terraform $(MAKE) test-live
+
+test-oldest: MODULES := $(IMPORTABLE)
+test-oldest: $(OLDEST_GO)/installed
+	$(call each,env -u GOROOT GOTOOLCHAIN=local CGO_ENABLED=0 $(OLDEST_GO)/bin/go test $(TESTFLAGS) ./...)
+
+test-compat: $(APIDIFF)
+	RELEASE=$(RELEASE) APIDIFF=$(APIDIFF) scripts/compat
 
 test-newest:
 	scripts/newest
@@ -43,6 +72,12 @@ lint: $(LINT)
 tidy-check:
 	$(call each,go mod tidy -diff)
 
+generate: $(CONTROLLER_GEN)
+	CONTROLLER_GEN=$(CONTROLLER_GEN) scripts/generate
+
+generate-check: $(CONTROLLER_GEN)
+	CONTROLLER_GEN=$(CONTROLLER_GEN) scripts/generate --check
+
 fuzz:
 	@set -e; for m in . conformance; do for f in $$(go test -C $$m -list '^Fuzz' . | grep '^Fuzz'); do \
 		go test -C $$m -run '^$$' -fuzz "^$$f\$$" -fuzztime $(FUZZTIME) .; done; done
@@ -53,6 +88,15 @@ bench: $(BENCHSTAT)
 provider:
 	go build -C terraform/provider -o $(CURDIR)/terraform-provider-placement .
 
+install-provider:
+	scripts/install-provider
+
+$(APIDIFF):
+	GOBIN=$(@D) go install golang.org/x/exp/cmd/apidiff@$(EXP_VERSION)
+
+$(CONTROLLER_GEN):
+	GOBIN=$(@D) go install sigs.k8s.io/controller-tools/cmd/controller-gen@$(CONTROLLER_GEN_VERSION)
+
 $(LINT):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
@@ -60,7 +104,7 @@ $(BENCHSTAT):
 	GOBIN=$(@D) go install golang.org/x/perf/cmd/benchstat@$(PERF_VERSION)
 
 $(LIVE)/installed:
-	@command -v micromamba >/dev/null || { echo "make test-live needs micromamba, to install its programs from conda-forge" >&2; exit 1; }
-	rm -rf $(LIVE)
-	micromamba create -q -y -p $(LIVE) -c conda-forge $(LIVE_PACKAGES)
-	touch $@
+	$(call conda,$(LIVE_PACKAGES))
+
+$(OLDEST_GO)/installed:
+	$(call conda,go-nocgo=$(OLDEST_GO_VERSION))
