@@ -1,6 +1,7 @@
 package placement_test
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,4 +55,41 @@ func TestPodFromCoreV1TakesWhatPlacementNeeds(t *testing.T) {
 	}
 	clear(placement.PodFromCoreV1(pod).NodeSelector)
 	assert.Equal(t, want, placement.PodFromCoreV1(pod))
+}
+
+// filled returns a T in which every field, at any depth, is set.
+func filled[T any](t *testing.T) (v T) {
+	walk(reflect.ValueOf(&v).Elem(), func(v reflect.Value) {
+		switch k := v.Kind(); {
+		case k == reflect.String:
+			v.SetString("x")
+		case k == reflect.Bool:
+			v.SetBool(true)
+		case v.CanInt():
+			v.SetInt(1)
+		case k == reflect.Pointer:
+			v.Set(reflect.New(v.Type().Elem()))
+		case k == reflect.Slice:
+			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		case k == reflect.Map:
+			v.Set(reflect.MakeMap(v.Type()))
+			v.SetMapIndex(reflect.Zero(v.Type().Key()), reflect.Zero(v.Type().Elem()))
+		case k != reflect.Struct:
+			t.Fatalf("cannot fill a %s", v.Type())
+		}
+	})
+	return v
+}
+
+// Under "make test-newest", this fails when core/v1 gains a field that we drop.
+func TestConversionsDropNoFieldOfCoreV1(t *testing.T) {
+	taint := filled[corev1.Taint](t)
+	taint.TimeAdded = nil // dropped on purpose; the patches keep it
+	assert.Equal(t, taint, placement.TaintFromCoreV1(taint).ToCoreV1())
+
+	toleration := filled[corev1.Toleration](t)
+	assert.Equal(t, toleration, placement.TolerationFromCoreV1(toleration).ToCoreV1())
+
+	affinity := filled[*corev1.Affinity](t)
+	assert.Equal(t, affinity, placement.AffinityFromCoreV1(affinity).ToCoreV1())
 }

@@ -65,20 +65,37 @@ func laws[T verbs[T, C], C any](valid, anything *rapid.Generator[T], from func(C
 			require.True(t, v.Equal(other))
 			require.Equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(v.Keeper()))), other.Hash())
 		}))
-		t.Run("keepers and Equal tell values apart as a model does", rapid.MakeCheck(func(t *rapid.T) {
-			v := anything.Draw(t, "v")
-			others := []T{anything.Draw(t, "other")}
-			for range 8 {
-				edited := from(v.ToCoreV1())
-				edit(t, reflect.ValueOf(&edited))
-				others = append(others, edited)
-			}
-			for _, other := range others {
-				same := meaning(v) == meaning(other)
-				require.Equal(t, same, v.Keeper() == other.Keeper(), "%s\n%s", v, other)
-				require.Equal(t, same, v.Equal(other))
-			}
-		}))
+		t.Run("values are equal exactly when their keepers are, as a model says", func(t *testing.T) {
+			var disguised, nearMisses int
+			rapid.Check(t, func(t *rapid.T) {
+				v := anything.Draw(t, "v")
+				others := []T{anything.Draw(t, "other")}
+				for i := range 8 {
+					other := from(v.ToCoreV1())
+					if i%2 == 0 {
+						repeat(t, reflect.ValueOf(&other))
+						other = from(other.ToCoreV1()) // a repeat shares memory with its original
+					}
+					if i >= 2 {
+						edit(t, reflect.ValueOf(&other))
+					}
+					shuffle(t, reflect.ValueOf(&other))
+					others = append(others, other)
+				}
+				for i, other := range others {
+					same := meaning(v) == meaning(other)
+					require.Equal(t, same, v.Keeper() == other.Keeper(), "%s\n%s", v, other)
+					require.Equal(t, same, v.Equal(other), "%s\n%s", v, other)
+					require.Equal(t, same, other.Equal(v), "%s\n%s", other, v)
+					if same && v.String() != other.String() {
+						disguised++
+					} else if !same && i > 0 {
+						nearMisses++
+					}
+				}
+			})
+			require.Greater(t, min(disguised, nearMisses), 100, "too few pairs to prove anything")
+		})
 		t.Run("nothing is changed or shared", rapid.MakeCheck(func(t *rapid.T) {
 			v := anything.Draw(t, "v")
 			core := v.ToCoreV1()

@@ -103,3 +103,16 @@ func TestLintReportsWhatValidateAccepts(t *testing.T) {
 		"podAffinity." + requiredPath + "[1] unsatisfiable",
 	}, testkit.Places(a.Lint()))
 }
+
+func TestLintReachesEverySelectorOfEveryPodTerm(t *testing.T) {
+	never := &placement.Selector{MatchExpressions: placement.Requirements{req("a", "Exists"), req("a", "DoesNotExist")}}
+	term := placement.PodTerm{TopologyKey: "zone", LabelSelector: never, NamespaceSelector: never}
+	both := placement.PodAffinity{Required: []placement.PodTerm{term}, Preferred: []placement.PodPreference{{Weight: 1, Term: term}}}
+	var want []string
+	for _, side := range []string{"podAffinity.", "podAntiAffinity."} {
+		for _, place := range []string{requiredPath + "[0].", preferredPath + "[0].podAffinityTerm."} {
+			want = append(want, side+place+"labelSelector unsatisfiable", side+place+"namespaceSelector unsatisfiable")
+		}
+	}
+	assert.Equal(t, want, testkit.Places(placement.Affinity{Pod: both, PodAnti: both}.Lint()))
+}

@@ -127,6 +127,25 @@ func shuffle(t *rapid.T, v reflect.Value) {
 	})
 }
 
+// repeat gives one list in v an entry twice, which may or may not matter.
+func repeat(t *rapid.T, v reflect.Value) {
+	var lists []reflect.Value
+	walk(v, func(v reflect.Value) {
+		if v.Kind() == reflect.Slice && v.Len() > 0 {
+			lists = append(lists, v)
+		}
+	})
+	if len(lists) > 0 {
+		list := lists[spread(t, "list", len(lists))]
+		list.Set(reflect.Append(list, list.Index(spread(t, "entry", list.Len()))))
+	}
+}
+
+// spread draws a position below n. A plain draw would favour the first ones.
+func spread(t *rapid.T, label string, n int) int {
+	return int(rapid.Uint64().Draw(t, label) * 2654435761 % uint64(n))
+}
+
 // edit makes one small change somewhere in v, which may or may not matter.
 func edit(t *rapid.T, v reflect.Value) {
 	var edits []func()
@@ -146,8 +165,7 @@ func edit(t *rapid.T, v reflect.Value) {
 			}
 		}
 	})
-	// A plain draw would favour the first places.
-	edits[rapid.Uint64().Draw(t, "edit")*2654435761%uint64(len(edits))]()
+	edits[spread(t, "edit", len(edits))]()
 }
 
 // requireIsolated fails if call changes what input points at, or if writing to
