@@ -1,5 +1,12 @@
 package placement
 
+import (
+	"fmt"
+	"slices"
+
+	"github.com/placement/placement/internal/shape"
+)
+
 // A Term is one alternative of a [NodeAffinity]: a node matches it if all its
 // requirements hold. The zero Term is valid and matches no node.
 type Term struct {
@@ -70,51 +77,14 @@ const (
 	preferredField = "preferredDuringSchedulingIgnoredDuringExecution"
 )
 
-// String returns "{zone in (a),!spot}", then " fields {metadata.name in (n1)}"
-// if t has any.
-func (t Term) String() string {
-	return t.text(asWritten)
-}
-
 func (t Term) isEmpty() bool {
 	return len(t.MatchExpressions) == 0 && len(t.MatchFields) == 0
-}
-
-// String returns "{app=web,tier in (a)}": labels in key order, then
-// expressions.
-func (s Selector) String() string {
-	return s.text(asWritten)
-}
-
-// String returns "per zone pods {app=web}", then the other fields that are set.
-func (t PodTerm) String() string {
-	return t.text(asWritten)
 }
 
 // IsZero reports whether a asks for nothing. It keeps YAML's omitempty from
 // dropping an empty Required, which allows no node.
 func (a NodeAffinity) IsZero() bool {
 	return a.Required == nil && len(a.Preferred) == 0
-}
-
-// String returns "require {zone in (a)} or {gpu}; prefer 50 {!spot}".
-func (a NodeAffinity) String() string {
-	return Affinity{Node: a}.String()
-}
-
-// Keeper is [Affinity.Keeper] for node affinity alone.
-func (a NodeAffinity) Keeper() string {
-	return Affinity{Node: a}.Keeper()
-}
-
-// Hash returns the SHA-256 of Keeper in lower-case hex.
-func (a NodeAffinity) Hash() string {
-	return Affinity{Node: a}.Hash()
-}
-
-// Equal reports whether a and other have the same Keeper.
-func (a NodeAffinity) Equal(other NodeAffinity) bool {
-	return a.Keeper() == other.Keeper()
 }
 
 // IsZero reports whether a has no terms.
@@ -127,25 +97,34 @@ func (a Affinity) IsZero() bool {
 	return a.Node.IsZero() && a.Pod.IsZero() && a.PodAnti.IsZero()
 }
 
-// String returns the clauses of a in order, such as
-// "require {gpu}; anti-pod prefer 10 per zone pods {app=web}".
-func (a Affinity) String() string {
-	return a.text(asWritten)
-}
-
-// Keeper returns String with every list sorted, and without the repeats that
-// mean nothing. It is empty for the zero value. The format is frozen.
-func (a Affinity) Keeper() string {
-	return a.text(canonical)
-}
-
-// Hash returns the SHA-256 of Keeper in lower-case hex.
-func (a Affinity) Hash() string {
-	return hash([]byte(a.Keeper()))
-}
-
-// Equal reports whether a and other have the same Keeper. That compares
-// structure and not logic: the label app=web is not "app in (web)".
-func (a Affinity) Equal(other Affinity) bool {
-	return a.Keeper() == other.Keeper()
+// And returns the affinity that allows the nodes that both a and other allow,
+// with the preferences of both. Terms are alternatives, so each of a's is
+// paired with each of other's; appending them would allow more nodes, not
+// fewer. It returns [ErrTooLarge] if there would be more than 10,000 pairs.
+func (a NodeAffinity) And(other NodeAffinity) (NodeAffinity, error) {
+	var out NodeAffinity
+	switch {
+	case a.Required == nil:
+		out.Required = mapSlice(other.Required, Term.clone)
+	case other.Required == nil:
+		out.Required = mapSlice(a.Required, Term.clone)
+	default:
+		// An empty term matches nothing, but would vanish into its partner.
+		notEmpty := func(t Term) bool { return !t.isEmpty() }
+		left, right := filter(a.Required, notEmpty), filter(other.Required, notEmpty)
+		if len(right) > 0 && len(left) > shape.MaxEntries/len(right) {
+			return NodeAffinity{}, fmt.Errorf("%w: %d terms paired with %d make more than %d", ErrTooLarge, len(left), len(right), shape.MaxEntries)
+		}
+		for _, l := range left {
+			for _, r := range right {
+				pair := Term{slices.Concat(l.MatchExpressions, r.MatchExpressions), slices.Concat(l.MatchFields, r.MatchFields)}
+				out.Required = append(out.Required, pair.clone())
+			}
+		}
+		if out.Required == nil {
+			out.Required = []Term{{}} // the valid way to allow no node
+		}
+	}
+	out.Preferred = mapSlice(slices.Concat(a.Preferred, other.Preferred), Preference.clone)
+	return out, nil
 }

@@ -1,69 +1,16 @@
 package placement
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/placement/placement/internal/syntax"
 )
-
-// positions maps each identity in ts to its last entry, which is the one that
-// counts where an invalid list repeats an identity.
-func (ts Taints) positions() map[identity]int {
-	at := make(map[identity]int, len(ts))
-	for i, t := range ts {
-		at[t.identity()] = i
-	}
-	return at
-}
-
-// With returns ts with more. A taint replaces the one with its key and effect,
-// at the same position, or else is appended. Where an invalid list repeats a
-// key and effect, the result has it once, with the last value.
-func (ts Taints) With(more ...Taint) Taints {
-	if ts == nil && len(more) == 0 {
-		return nil
-	}
-	n := len(ts) + len(more)
-	out, at := make(Taints, 0, n), make(map[identity]int, n)
-	for _, list := range []Taints{ts, more} {
-		for _, t := range list {
-			if i, ok := at[t.identity()]; ok {
-				out[i] = t
-			} else {
-				at[t.identity()] = len(out)
-				out = append(out, t)
-			}
-		}
-	}
-	return out
-}
-
-// Without returns ts without the taints that have the key and effect of one in
-// less, whatever their values.
-func (ts Taints) Without(less ...Taint) Taints {
-	unwanted := Taints(less).positions()
-	return filter(ts, func(t Taint) bool {
-		_, found := unwanted[t.identity()]
-		return !found
-	})
-}
-
-// Only returns the taints of ts that have the key and effect of one in owned,
-// in owned's order. It is how a Read sees its own taints on a shared node.
-func (ts Taints) Only(owned Taints) Taints {
-	if ts == nil {
-		return nil
-	}
-	out, at := make(Taints, 0, min(len(ts), len(owned))), ts.positions()
-	for _, t := range owned {
-		if i, ok := at[t.identity()]; ok {
-			out = append(out, ts[i])
-			delete(at, t.identity())
-		}
-	}
-	return out
-}
 
 // A Diff is a change to a list of taints. One from [Taints.Diff] or
 // [Reconcile] has each key and effect in at most one list. The zero value
@@ -119,4 +66,41 @@ func Reconcile(live, owned, want Taints) (Diff, error) {
 		}, "; "))
 	}
 	return d, nil
+}
+
+// NodePatch returns a JSON merge patch that applies d to the node's taints.
+// The taints that it does not change keep their order and TimeAdded.
+//
+// A merge patch replaces the whole list, so this one carries the node's
+// resourceVersion, and it is an error if there is none. After a concurrent
+// write the server answers 409 Conflict: get the node again, call [Reconcile]
+// again, and retry.
+func (d Diff) NodePatch(node *corev1.Node) ([]byte, error) {
+	if node == nil {
+		return nil, errors.New("cannot patch a nil node")
+	}
+	if node.ResourceVersion == "" {
+		return nil, fmt.Errorf("node %q has no resourceVersion to guard other writers' taints; pass the node as the server returned it", node.Name)
+	}
+	added := make(map[Taint]*metav1.Time, len(node.Spec.Taints))
+	for _, t := range node.Spec.Taints {
+		added[TaintFromCoreV1(t)] = t.TimeAdded
+	}
+
+	var patch struct {
+		Metadata struct {
+			ResourceVersion string `json:"resourceVersion"`
+		} `json:"metadata"`
+		Spec struct {
+			Taints []corev1.Taint `json:"taints"`
+		} `json:"spec"`
+	}
+	patch.Metadata.ResourceVersion = node.ResourceVersion
+	patch.Spec.Taints = []corev1.Taint{}
+	for _, t := range d.Apply(TaintsFromCoreV1(node.Spec.Taints)) {
+		taint := t.ToCoreV1()
+		taint.TimeAdded = added[t]
+		patch.Spec.Taints = append(patch.Spec.Taints, taint)
+	}
+	return json.Marshal(patch)
 }

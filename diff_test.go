@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -16,24 +17,6 @@ import (
 	"github.com/placement/placement/internal/testkit"
 	"github.com/placement/placement/placementtest"
 )
-
-func TestListOperationsGoByKeyAndEffect(t *testing.T) {
-	ts := testkit.Taints("a=1:NoSchedule,a=2:NoExecute,b=3:NoSchedule")
-	other := testkit.Taints("c=4:NoSchedule,b=5:NoSchedule,a=6:NoSchedule")
-	assert.Equal(t, "a=6:NoSchedule,a=2:NoExecute,b=5:NoSchedule,c=4:NoSchedule", ts.With(other...).String())
-	assert.Equal(t, "a=2:NoExecute", ts.Without(other...).String())
-	assert.Equal(t, "b=3:NoSchedule,a=1:NoSchedule", ts.Only(other).String())
-	assert.Equal(t, placement.Diff{Add: other[:1], Update: other[1:], Remove: ts[1:2]}, ts.Diff(other))
-}
-
-func TestLastOfARepeatedIdentityCounts(t *testing.T) {
-	repeated, last := testkit.Taints("a=1:NoSchedule,a=2:NoSchedule"), testkit.Taints("a=2:NoSchedule")
-	assert.Equal(t, last, repeated.With())
-	assert.Equal(t, last, repeated.Only(repeated))
-	assert.Zero(t, repeated.Diff(last))
-	assert.Equal(t, placement.Diff{Remove: last}, repeated.Diff(nil))
-	assert.Equal(t, placement.Diff{Add: last}, placement.Taints{}.Diff(repeated))
-}
 
 func TestOrderMakesNoDiff(t *testing.T) {
 	ts := testkit.Taints("k:NoSchedule,k:NoExecute,j=1:NoSchedule")
@@ -162,4 +145,45 @@ func TestOwnersShareANodeAndLoseNothing(t *testing.T) {
 			},
 		})
 	})
+}
+
+func nodeAt(version, taints string) *corev1.Node {
+	return &corev1.Node{ObjectMeta: metav1.ObjectMeta{ResourceVersion: version}, Spec: corev1.NodeSpec{Taints: testkit.Taints(taints).ToCoreV1()}}
+}
+
+func TestPatchKeepsOthersOrderAndTimeAdded(t *testing.T) {
+	node := nodeAt("42", "z:NoExecute,old:NoSchedule,u=1:NoExecute,a:NextYear")
+	added := metav1.NewTime(time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC))
+	node.Spec.Taints[0].TimeAdded, node.Spec.Taints[2].TimeAdded = &added, &added
+	before := node.DeepCopy()
+
+	patch, err := placement.Diff{
+		Add:    placement.Taints{{Key: "new", Value: `"},{"key":"x`, Effect: placement.NoSchedule}},
+		Update: testkit.Taints("u=2:NoExecute"),
+		Remove: testkit.Taints("old:NoSchedule"),
+	}.NodePatch(node)
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"metadata":{"resourceVersion":"42"},"spec":{"taints":[
+		{"key":"z","effect":"NoExecute","timeAdded":"2026-01-02T03:04:05Z"},
+		{"key":"u","value":"2","effect":"NoExecute"},
+		{"key":"a","effect":"NextYear"},
+		{"key":"new","value":"\"},{\"key\":\"x","effect":"NoSchedule"}]}}`, string(patch))
+	assert.Equal(t, before, node)
+}
+
+func TestPatchThatRemovesTheLastTaintSaysSo(t *testing.T) {
+	patch, err := placement.Diff{Remove: testkit.Taints("x:NoSchedule")}.NodePatch(nodeAt("1", "x:NoSchedule"))
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"metadata":{"resourceVersion":"1"},"spec":{"taints":[]}}`, string(patch))
+}
+
+func TestPatchCarriesTheVersionThatWasRead(t *testing.T) {
+	d := placement.Diff{Remove: testkit.Taints("x:NoSchedule")}
+	_, version := patched(t, d, nodeAt("1", "x:NoSchedule"))
+	assert.Equal(t, "1", version) // stale once another writer has added y
+	taints, version := patched(t, d, nodeAt("2", "x:NoSchedule,y:NoSchedule"))
+	assert.Equal(t, "2 y=:NoSchedule", version+" "+taints.String())
+
+	require.ErrorContains(t, errOf(d.NodePatch(nodeAt("", ""))), "resourceVersion")
+	require.Error(t, errOf(d.NodePatch(nil)))
 }

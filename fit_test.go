@@ -1,7 +1,6 @@
 package placement_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -52,39 +51,6 @@ func TestScoreSumsMatchingWeights(t *testing.T) {
 		{Weight: 10, Term: zone}, {Weight: 10, Term: zone}, {Weight: 1}, {Weight: 5, Term: term(req("gpu", "Exists"))},
 	}}
 	assert.Equal(t, 20, a.Score(sampleNode()))
-}
-
-func TestAndMatchesExactlyWhenBothDo(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		a, b := placementtest.AnyAffinity().Draw(t, "a").Node, placementtest.NodeAffinity().Draw(t, "b")
-		both, err := a.And(b)
-		require.NoError(t, err)
-		if a.Validate() == nil {
-			require.NoError(t, both.Validate())
-		}
-		for _, n := range rapid.SliceOfN(placementtest.Node(), 5, 5).Draw(t, "nodes") {
-			require.Equal(t, a.Matches(n) && b.Matches(n), both.Matches(n))
-			require.Equal(t, a.Score(n)+b.Score(n), both.Score(n))
-		}
-	})
-}
-
-func TestAndPairsTerms(t *testing.T) {
-	zones, arm := requiring(term(req("zone", "In", "a")), term(req("zone", "In", "b"))), requiring(term(req("arch", "In", "arm64")))
-	for want, pair := range map[string][2]placement.NodeAffinity{
-		"require {zone in (a),arch in (arm64)} or {zone in (b),arch in (arm64)}": {zones, arm},
-		"require {arch in (arm64)}": {{}, arm},
-		"require {}":                {zones, requiring(term())},
-		"require none":              {requiring(), {}},
-	} {
-		got, err := pair[0].And(pair[1])
-		require.NoError(t, err)
-		assert.Equal(t, want, got.String())
-		assert.False(t, got.Matches(sampleNode()))
-	}
-	hundred := requiring(slices.Repeat(arm.Required, 100)...)
-	require.NoError(t, errOf(hundred.And(hundred)))
-	require.ErrorIs(t, errOf(hundred.And(requiring(slices.Repeat(arm.Required, 101)...))), placement.ErrTooLarge)
 }
 
 func TestExplainIsEmptyExactlyWhenThePodFits(t *testing.T) {

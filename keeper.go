@@ -24,6 +24,12 @@ func (ts Taints) Hash() string {
 	return hash(ts.appendKeeper(scratch(ts.textSize())))
 }
 
+// Equal reports whether ts and other hold the same taints, whatever their
+// order and repeats.
+func (ts Taints) Equal(other Taints) bool {
+	return ts.Keeper() == other.Keeper()
+}
+
 func (ts Taints) appendKeeper(b []byte) []byte {
 	type span struct{ start, end int }
 	spans, text := make([]span, 0, 16), scratch(cap(b))
@@ -45,6 +51,74 @@ func (ts Taints) appendKeeper(b []byte) []byte {
 		}
 	}
 	return b
+}
+
+// Keeper returns String sorted and without repeats. If any toleration has
+// seconds it returns String as it is, because order then decides when the pod
+// is evicted. The format is frozen.
+func (ts Tolerations) Keeper() string {
+	if slices.ContainsFunc(ts, func(t Toleration) bool { return t.Seconds != nil }) {
+		return ts.String()
+	}
+	return commas(set(canonical, ts, func(t Toleration, _ form) string { return t.String() }))
+}
+
+// Hash returns the SHA-256 of Keeper in lower-case hex.
+func (ts Tolerations) Hash() string {
+	return hash([]byte(ts.Keeper()))
+}
+
+// Equal reports whether ts and other have the same Keeper.
+func (ts Tolerations) Equal(other Tolerations) bool {
+	return ts.Keeper() == other.Keeper()
+}
+
+// Keeper returns String with the requirements and their values sorted, and
+// without the repeats that mean nothing. The format is frozen.
+func (rs Requirements) Keeper() string {
+	return rs.text(canonical)
+}
+
+// Hash returns the SHA-256 of Keeper in lower-case hex.
+func (rs Requirements) Hash() string {
+	return hash([]byte(rs.Keeper()))
+}
+
+// Equal reports whether rs and other have the same Keeper.
+func (rs Requirements) Equal(other Requirements) bool {
+	return rs.Keeper() == other.Keeper()
+}
+
+// Keeper is [Affinity.Keeper] for node affinity alone.
+func (a NodeAffinity) Keeper() string {
+	return Affinity{Node: a}.Keeper()
+}
+
+// Hash returns the SHA-256 of Keeper in lower-case hex.
+func (a NodeAffinity) Hash() string {
+	return Affinity{Node: a}.Hash()
+}
+
+// Equal reports whether a and other have the same Keeper.
+func (a NodeAffinity) Equal(other NodeAffinity) bool {
+	return a.Keeper() == other.Keeper()
+}
+
+// Keeper returns String with every list sorted, and without the repeats that
+// mean nothing. It is empty for the zero value. The format is frozen.
+func (a Affinity) Keeper() string {
+	return a.text(canonical)
+}
+
+// Hash returns the SHA-256 of Keeper in lower-case hex.
+func (a Affinity) Hash() string {
+	return hash([]byte(a.Keeper()))
+}
+
+// Equal reports whether a and other have the same Keeper. That compares
+// structure and not logic: the label app=web is not "app in (web)".
+func (a Affinity) Equal(other Affinity) bool {
+	return a.Keeper() == other.Keeper()
 }
 
 func hash(keeper []byte) string {

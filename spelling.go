@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/placement/placement/internal/shape"
-	"github.com/placement/placement/internal/syntax"
 )
 
 // A Spelling is a way to write an [Effect] or an [Operator]. The zero value is
@@ -67,20 +66,6 @@ func spells(s, camel string) bool {
 		s = s[1:]
 	}
 	return s == ""
-}
-
-// checkChoice reports a word that is not among the choices.
-func checkChoice[T ~string](word T, choices []T) Problems {
-	if slices.Contains(choices, word) {
-		return nil
-	}
-	if word == "" {
-		return problem(KindRequired, "", "want "+syntax.Choices(choices...))
-	}
-	if meant := recognise(string(word), choices); meant != word {
-		return problem(KindUnsupported, string(word), "Kubernetes spells it "+string(meant))
-	}
-	return problem(KindUnsupported, string(word), "want "+syntax.Choices(choices...))
 }
 
 // parseChoice returns the known word that s spells, or else a problem.

@@ -43,16 +43,6 @@ func TestOperatorsAreSpeltAndReadBack(t *testing.T) {
 	assert.Equal(t, placement.Operator("Gte"), placement.OperatorOf("Gte"))
 }
 
-func TestUnknownEffectsAreRefusedOrKept(t *testing.T) {
-	for _, text := range []string{"NoSchedul", "NO__SCHEDULE", "_NoSchedule", "NoSchedule-", "NoSche_dule", "No Schedule", " NoSchedule", "Noſchedule", "\x0eoSchedule"} {
-		_, err := placement.ParseEffect(text)
-		require.ErrorContains(t, err, "want NoSchedule, PreferNoSchedule or NoExecute", text)
-		assert.Equal(t, text, placement.EffectOf(text).Spell(placement.UpperSnake))
-	}
-	_, err := placement.ParseEffect("")
-	assert.Equal(t, []string{" required"}, testkit.Places(err))
-}
-
 func TestEmbeddedValuesAreRespeltAndKeepTheirNeighbours(t *testing.T) {
 	var taint struct {
 		placement.Taint

@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/placement/placement/internal/shape"
@@ -15,6 +16,48 @@ type Taint struct {
 	Key    string `json:"key" yaml:"key"`
 	Value  string `json:"value,omitempty" yaml:"value,omitempty"`
 	Effect Effect `json:"effect" yaml:"effect"`
+}
+
+// An Effect is what a taint does to pods that do not tolerate it. The zero
+// value is invalid in a [Taint], and means every effect in a [Toleration].
+type Effect string
+
+// The effects.
+const (
+	NoSchedule       Effect = "NoSchedule"       // keeps new pods off the node
+	PreferNoSchedule Effect = "PreferNoSchedule" // does so only if another node will do
+	NoExecute        Effect = "NoExecute"        // also evicts running pods
+)
+
+var effects = []Effect{NoSchedule, PreferNoSchedule, NoExecute}
+
+// ParseEffect reads an effect in any letter case, with one '_' or '-' allowed
+// between words: "NoSchedule", "NO_SCHEDULE", "no-schedule". For what a server
+// returns, use [EffectOf].
+func ParseEffect(s string) (Effect, error) {
+	return parseChoice(s, effects)
+}
+
+// EffectOf is [ParseEffect], except that an unknown effect is kept as it is,
+// so that reading survives an effect that Kubernetes adds later.
+func EffectOf(s string) Effect {
+	return recognise(s, effects)
+}
+
+// Spell writes e in the given spelling. An unknown effect passes through.
+func (e Effect) Spell(s Spelling) string {
+	return spell(e, effects, s)
+}
+
+// UnmarshalText sets e to [EffectOf] the text.
+func (e *Effect) UnmarshalText(text []byte) error {
+	*e = EffectOf(string(text))
+	return nil
+}
+
+// known is the quick form of slices.Contains(effects, e), for hot loops.
+func (e Effect) known() bool {
+	return e == NoSchedule || e == PreferNoSchedule || e == NoExecute
 }
 
 // ParseTaint reads and validates a taint as "kubectl taint" takes it:
@@ -79,22 +122,65 @@ func splitTaint(s string) (Taint, Problems) {
 	return Taint{strings.TrimSpace(key), strings.TrimSpace(value), EffectOf(strings.TrimSpace(effect))}, nil
 }
 
-// String returns "key=value:Effect", or "key=:Effect" if there is no value.
-func (t Taint) String() string {
-	return Taints{t}.String()
-}
-
 // Equal reports whether t and other have the same key, value and effect.
 func (t Taint) Equal(other Taint) bool {
 	return t == other
 }
 
-// appendText appends the frozen text of t.
-func (t *Taint) appendText(b []byte) []byte {
-	b = append(syntax.AppendField(b, t.Key), '=')
-	b = append(syntax.AppendField(b, t.Value), ':')
-	if t.Effect.known() {
-		return append(b, t.Effect...)
+// ParseTaints reads and validates taints separated by commas or line ends,
+// each as [ParseTaint] does. Blank entries are skipped and not counted in
+// paths. Text with no taint gives nil.
+func ParseTaints(s string) (Taints, error) {
+	if err := shape.CheckText(len(s)); err != nil {
+		return nil, err
 	}
-	return syntax.AppendField(b, string(t.Effect))
+	separators := strings.Count(s, ",") + strings.Count(s, "\n") + strings.Count(s, "\r")
+	ts := make(Taints, min(separators+1, shape.MaxEntries))
+	var seen identities
+	var ps Problems
+	n := 0
+	for i, entry := range entries(s) {
+		if n++; n > len(ts) {
+			return nil, shape.CheckEntries(n)
+		}
+		if faults := ts[i].parse(entry); faults != nil {
+			ps.add(faults, index(i))
+		}
+		// An entry of the wrong shape is left zero, and duplicates nothing.
+		if first := seen.first(ts, i); first != i && ts[i] != (Taint{}) {
+			ps.add(ts.duplicate(first, i))
+		}
+	}
+	if ps != nil || n == 0 {
+		return nil, ps.err()
+	}
+	return ts[:n:n], nil
+}
+
+// entries yields the pieces of s between commas and line ends that are not
+// blank, and their positions.
+func entries(s string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		// Three searches for one byte are much quicker than one for any of three.
+		i := 0
+		for rest := strings.TrimPrefix(s, syntax.BOM); rest != ""; {
+			var piece, line, entry string
+			for piece, rest, _ = strings.Cut(rest, "\n"); piece != ""; {
+				for line, piece, _ = strings.Cut(piece, "\r"); line != ""; {
+					if comma := strings.IndexByte(line, ','); comma >= 0 {
+						entry, line = line[:comma], line[comma+1:]
+					} else {
+						entry, line = line, ""
+					}
+					if entry = strings.TrimSpace(entry); entry == "" {
+						continue
+					}
+					if !yield(i, entry) {
+						return
+					}
+					i++
+				}
+			}
+		}
+	}
 }

@@ -2,8 +2,8 @@ package placement
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
+	"math"
+	"time"
 
 	"github.com/placement/placement/internal/syntax"
 )
@@ -38,94 +38,78 @@ func (t *Toleration) operator() Operator {
 	return cmp.Or(t.Operator, OpEqual)
 }
 
-// String returns "key=value:Effect", "key=*:Effect" for Exists, or
-// "key>5:Effect", then " for 300s" if t has seconds. An empty key or effect
-// is "*". The format is frozen.
-func (t Toleration) String() string {
-	s, value := cmp.Or(syntax.Field(t.Key), "*"), syntax.Field(t.Value)
-	switch op := t.operator(); {
-	case op == OpEqual:
-		s += "=" + value
-	case op == OpExists && value == "":
-		s += "=*"
-	case op.compares():
-		s += op.sign() + value
-	default:
-		s += " " + strconv.QuoteToASCII(string(op)) + " (" + value + ")"
-	}
-	s += ":" + cmp.Or(syntax.Field(string(t.Effect)), "*")
-	if t.Seconds != nil {
-		s += " for " + strconv.FormatInt(*t.Seconds, 10) + "s"
-	}
-	return s
-}
-
 // Equal reports whether t and other are the same, an empty operator being
 // [OpEqual].
 func (t Toleration) Equal(other Toleration) bool {
 	return t.String() == other.String()
 }
 
-// Validate reports what the API server would refuse in t, as [Problems].
-// [OpGt] and [OpLt] are among them, since their feature gate is off by default.
-func (t Toleration) Validate() error {
-	return t.problems().err()
+// Untolerated returns the taints, of every effect, that no toleration matches,
+// or nil. [OpGt] and [OpLt] match as they do with their feature gate on: Gt
+// tolerates a greater value, both being integers with no leading zero or '+'.
+func (ts Tolerations) Untolerated(taints Taints) Taints {
+	var out Taints
+	for i, taint := range taints {
+		if ts.first(&taints[i]) == nil {
+			out = append(out, taint)
+		}
+	}
+	return out
 }
 
-func (t Toleration) problems() (ps Problems) {
-	op := t.operator()
-	if t.Key != "" {
-		ps.add(checkKey(t.Key), named("key"))
-	} else if op != OpExists {
-		ps.add(problem(KindInvalid, string(t.Operator), "an empty key means every key, and needs the operator Exists"), named("operator"))
+// EvictAfter reports whether a running pod with these tolerations is evicted
+// from a node that gets the taints, and how long after. Only [NoExecute] taints
+// evict. The time is never negative, and saturates rather than overflows.
+func (ts Tolerations) EvictAfter(taints Taints) (after time.Duration, evicted bool) {
+	seconds := int64(math.MaxInt64)
+	for i := range taints {
+		if taints[i].Effect != NoExecute {
+			continue
+		}
+		t := ts.first(&taints[i])
+		if t == nil {
+			return 0, true
+		}
+		if t.Seconds != nil {
+			seconds, evicted = min(seconds, max(*t.Seconds, 0)), true
+		}
 	}
 	switch {
-	case op == OpEqual:
-		ps.add(checkValue(t.Value), named("value"))
-	case op == OpExists && t.Value != "":
-		ps.add(problem(KindInvalid, t.Value, "Exists takes no value; drop it, or use Equal"), named("value"))
-	case op.compares():
-		detail := "want Equal or Exists; Gt and Lt need the feature gate TaintTolerationComparisonOperators, which is off by default"
-		ps.add(problem(KindUnsupported, string(op), detail), named("operator"))
+	case !evicted:
+		return 0, false
+	case seconds > int64(math.MaxInt64/time.Second):
+		return math.MaxInt64, true
+	}
+	return time.Duration(seconds) * time.Second, true
+}
+
+// blockedBy reports whether the taint keeps the scheduler from placing a pod.
+func (ts Tolerations) blockedBy(taint *Taint) bool {
+	return (taint.Effect == NoSchedule || taint.Effect == NoExecute) && ts.first(taint) == nil
+}
+
+// first returns the first toleration that matches the taint, or nil.
+func (ts Tolerations) first(taint *Taint) *Toleration {
+	for i := range ts {
+		if ts[i].tolerates(taint) {
+			return &ts[i]
+		}
+	}
+	return nil
+}
+
+func (t *Toleration) tolerates(taint *Taint) bool {
+	if t.Effect != "" && t.Effect != taint.Effect || t.Key != "" && t.Key != taint.Key {
+		return false
+	}
+	switch op := t.operator(); op {
+	case OpEqual:
+		return t.Value == taint.Value
+	case OpExists:
+		return true
 	default:
-		ps.add(checkChoice(op, tolerationOperators), named("operator"))
+		have, isNumber := syntax.CanonicalInt(taint.Value)
+		bound, isBound := syntax.CanonicalInt(t.Value)
+		return isNumber && isBound && op.compare(have, bound)
 	}
-	if t.Effect != "" {
-		ps.add(checkChoice(t.Effect, effects), named("effect"))
-	}
-	if t.Seconds != nil && t.Effect != NoExecute {
-		ps.add(problem(KindInvalid, string(t.Effect), "tolerationSeconds needs the effect NoExecute"), named("effect"))
-	}
-	return ps
-}
-
-// Validate reports what the API server would refuse in a new pod's
-// tolerations, as [Problems]. Repeats are valid.
-func (ts Tolerations) Validate() error {
-	return each(ts, Toleration.problems).err()
-}
-
-// String returns the tolerations in order, joined with commas.
-func (ts Tolerations) String() string {
-	return commas(mapSlice(ts, Toleration.String))
-}
-
-// Keeper returns String sorted and without repeats. If any toleration has
-// seconds it returns String as it is, because order then decides when the pod
-// is evicted. The format is frozen.
-func (ts Tolerations) Keeper() string {
-	if slices.ContainsFunc(ts, func(t Toleration) bool { return t.Seconds != nil }) {
-		return ts.String()
-	}
-	return commas(set(canonical, ts, func(t Toleration, _ form) string { return t.String() }))
-}
-
-// Hash returns the SHA-256 of Keeper in lower-case hex.
-func (ts Tolerations) Hash() string {
-	return hash([]byte(ts.Keeper()))
-}
-
-// Equal reports whether ts and other have the same Keeper.
-func (ts Tolerations) Equal(other Tolerations) bool {
-	return ts.Keeper() == other.Keeper()
 }

@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,6 +13,124 @@ import (
 
 // Every byte that this file writes is frozen: users' node pools are replaced
 // when it changes.
+
+// String returns "key=value:Effect", or "key=:Effect" if there is no value.
+func (t Taint) String() string {
+	return Taints{t}.String()
+}
+
+// appendText appends the frozen text of t.
+func (t *Taint) appendText(b []byte) []byte {
+	b = append(syntax.AppendField(b, t.Key), '=')
+	b = append(syntax.AppendField(b, t.Value), ':')
+	if t.Effect.known() {
+		return append(b, t.Effect...)
+	}
+	return syntax.AppendField(b, string(t.Effect))
+}
+
+// String returns the taints in order, joined with commas, as kubelet's
+// --register-with-taints takes them. To detect a change, use [Taints.Keeper].
+func (ts Taints) String() string {
+	b := scratch(ts.textSize())
+	for i := range ts {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = ts[i].appendText(b)
+	}
+	return string(b)
+}
+
+// textSize returns the length of ts.String() if nothing in it needs quotes.
+func (ts Taints) textSize() (n int) {
+	for i := range ts {
+		n += len(ts[i].Key) + len(ts[i].Value) + len(ts[i].Effect) + len("=:,")
+	}
+	return n
+}
+
+// scratch returns a buffer for n bytes. It is inlined, so the first two sizes
+// are on the caller's stack. The second holds eight of the longest valid
+// taints; the first is there because clearing that much takes time.
+func scratch(n int) []byte {
+	switch {
+	case n <= 512:
+		return make([]byte, 0, 512)
+	case n <= 3200:
+		return make([]byte, 0, 3200)
+	}
+	return make([]byte, 0, n)
+}
+
+// String returns "key=value:Effect", "key=*:Effect" for Exists, or
+// "key>5:Effect", then " for 300s" if t has seconds. An empty key or effect
+// is "*". The format is frozen.
+func (t Toleration) String() string {
+	s, value := cmp.Or(syntax.Field(t.Key), "*"), syntax.Field(t.Value)
+	switch op := t.operator(); {
+	case op == OpEqual:
+		s += "=" + value
+	case op == OpExists && value == "":
+		s += "=*"
+	case op.compares():
+		s += op.sign() + value
+	default:
+		s += " " + strconv.QuoteToASCII(string(op)) + " (" + value + ")"
+	}
+	s += ":" + cmp.Or(syntax.Field(string(t.Effect)), "*")
+	if t.Seconds != nil {
+		s += " for " + strconv.FormatInt(*t.Seconds, 10) + "s"
+	}
+	return s
+}
+
+// String returns the tolerations in order, joined with commas.
+func (ts Tolerations) String() string {
+	return commas(mapSlice(ts, Toleration.String))
+}
+
+// String returns r in the syntax of kubectl's -l flag: "zone in (a,b)",
+// "zone notin (a)", "gpu", "!spot", "cores>8" or "cores<64". What that syntax
+// cannot say is written like `cores "Gt" (5,6)`.
+func (r Requirement) String() string {
+	return r.text(asWritten)
+}
+
+// String returns the requirements in order, joined with commas. If they are
+// valid, compare only with integers and have no empty value,
+// [ParseRequirements] and kubectl read the text back.
+func (rs Requirements) String() string {
+	return rs.text(asWritten)
+}
+
+// String returns "{zone in (a),!spot}", then " fields {metadata.name in (n1)}"
+// if t has any.
+func (t Term) String() string {
+	return t.text(asWritten)
+}
+
+// String returns "{app=web,tier in (a)}": labels in key order, then
+// expressions.
+func (s Selector) String() string {
+	return s.text(asWritten)
+}
+
+// String returns "per zone pods {app=web}", then the other fields that are set.
+func (t PodTerm) String() string {
+	return t.text(asWritten)
+}
+
+// String returns "require {zone in (a)} or {gpu}; prefer 50 {!spot}".
+func (a NodeAffinity) String() string {
+	return Affinity{Node: a}.String()
+}
+
+// String returns the clauses of a in order, such as
+// "require {gpu}; anti-pod prefer 10 per zone pods {app=web}".
+func (a Affinity) String() string {
+	return a.text(asWritten)
+}
 
 // A form selects String's text or Keeper's. One printer serves both, so they
 // differ only in how lists are arranged.
@@ -148,4 +267,12 @@ func (a PodAffinity) clauses(f form, label string) []string {
 func (a Affinity) text(f form) string {
 	clauses := slices.Concat(a.Node.clauses(f), a.Pod.clauses(f, "pod"), a.PodAnti.clauses(f, "anti-pod"))
 	return strings.Join(clauses, "; ")
+}
+
+// sign returns the symbol of an operator that compares.
+func (op Operator) sign() string {
+	if op == OpGt {
+		return ">"
+	}
+	return "<"
 }
