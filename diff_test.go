@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -41,6 +42,54 @@ func TestApplyingADiffReachesWant(t *testing.T) {
 	})
 }
 
+func TestParseDiffReadsKubectlsChanges(t *testing.T) {
+	for text, want := range map[string]struct{ add, remove, text string }{
+		"":                                    {},
+		"a=1:NoSchedule,b:NoExecute-,c-":      {"a=1:NoSchedule", "b:NoExecute,c:NoSchedule,c:PreferNoSchedule,c:NoExecute", "a=1:NoSchedule,b:NoExecute-,c-"},
+		"a=1:NoSchedule-,a:NoExecute":         {"a:NoExecute", "a:NoSchedule", "a=:NoExecute,a:NoSchedule-"},
+		" a:no-schedule-\r\n\nb=1:NO_EXECUTE": {"b=1:NoExecute", "a:NoSchedule", "b=1:NoExecute,a:NoSchedule-"},
+		"a:NoSchedule-,a-,a-":                 {"", "a:NoSchedule,a:PreferNoSchedule,a:NoExecute", "a-"},
+	} {
+		d, err := placement.ParseDiff(text)
+		require.NoError(t, err, text)
+		assert.Equal(t, placement.Diff{Add: testkit.Taints(want.add), Remove: testkit.Taints(want.remove)}, d, text)
+		assert.Equal(t, want.text, d.String())
+	}
+}
+
+func TestParseDiffReportsEveryProblem(t *testing.T) {
+	for text, want := range map[string][]string{
+		"a":                               {"[0] invalid"},
+		"-,a--,a=1-,a:NoSchedule--":       {"[0].key required", "[1].key invalid", "[2].key invalid", "[3].key invalid"},
+		"a:-,b:Never-,c=-:NoSchedule-":    {"[0].effect required", "[1].effect unsupported", "[2].value invalid"},
+		"a=1:NoSchedule,a=2:NoSchedule":   {"[1] duplicate"},
+		"a:NoSchedule-,b-,a=1:NoSchedule": {"[2] duplicate"},
+		"a:NoSchedule,a:NoExecute,a-":     {"[2] duplicate"},
+	} {
+		d, err := placement.ParseDiff(text)
+		assert.Equal(t, want, testkit.Places(err), text)
+		assert.Zero(t, d)
+	}
+	require.ErrorIs(t, errOf(placement.ParseDiff(strings.Repeat("a-,", 10_001))), placement.ErrTooLarge)
+	require.ErrorIs(t, errOf(placement.ParseDiff(strings.Repeat(" ", 5<<20))), placement.ErrTooLarge)
+}
+
+func TestADiffsTextMakesTheSameChange(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		have, want := placementtest.Taints().Draw(t, "have"), placementtest.Taints().Draw(t, "want")
+		text := have.Diff(want).String()
+		d, err := placement.ParseDiff(text)
+		require.NoError(t, err)
+		require.ElementsMatch(t, want, d.Apply(have))
+		require.Equal(t, text, d.String())
+	})
+}
+
+func TestADiffsTextQuotesWhatLooksLikeSyntax(t *testing.T) {
+	d := placement.Diff{Add: placement.Taints{{Key: "a-,b", Effect: placement.NoSchedule}}, Remove: placement.Taints{{Key: "c-,d", Effect: "x:y"}}}
+	assert.Equal(t, `"a-,b"=:NoSchedule,"c-,d":"x:y"-`, d.String())
+}
+
 func TestReconcileTouchesOnlyWhatIsOwned(t *testing.T) {
 	for name, c := range map[string]struct{ live, owned, want, add, update, remove string }{
 		"removes":      {live: "old=1:NoSchedule,ops=x:NoSchedule", owned: "old=1:NoSchedule", remove: "old=1:NoSchedule"},
@@ -60,6 +109,8 @@ func TestReconcileErrorsComeWithNoDiff(t *testing.T) {
 	d, err := placement.Reconcile(testkit.Taints("ops=hold:NoSchedule"), nil, testkit.Taints("a:NoSchedule,ops=go:NoSchedule"))
 	require.ErrorIs(t, err, placement.ErrConflict)
 	require.ErrorContains(t, err, `ops=go:NoSchedule, but another writer set the value "hold"`)
+	assert.Equal(t, &placement.ConflictError{Want: testkit.Taints("ops=go:NoSchedule"), Live: testkit.Taints("ops=hold:NoSchedule")}, err)
+	require.EqualError(t, &placement.ConflictError{}, "taint conflict")
 	assert.Zero(t, d)
 
 	d, err = placement.Reconcile(nil, nil, testkit.Taints("a:NoSchedule,b:Never"))

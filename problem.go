@@ -19,8 +19,8 @@ var (
 	// nested more than 32 deep, as one that contains itself is.
 	ErrTooLarge = shape.ErrTooLarge
 
-	// ErrConflict is returned by [Reconcile] when someone else holds a wanted
-	// taint with another value.
+	// ErrConflict means that someone else holds a wanted taint with another
+	// value. A [ConflictError] wraps it, and says which taints.
 	ErrConflict = errors.New("taint conflict")
 )
 

@@ -42,6 +42,26 @@ func (ts Taints) String() string {
 	return string(b)
 }
 
+// String returns the change as [ParseDiff] reads it: the taints to add, then
+// those to update, then "key:Effect-" for each to remove. What ParseDiff makes
+// of "key-" is written that way again. The format is frozen.
+func (d Diff) String() string {
+	texts := mapSlice(slices.Concat(d.Add, d.Update), Taint.String)
+	for rest := d.Remove; len(rest) > 0; {
+		text, n := rest[0].identityText(), 1
+		if all := withEachEffect(rest[0].Key); len(rest) >= len(all) && slices.Equal(rest[:len(all)], all) {
+			text, n = syntax.Field(rest[0].Key), len(all)
+		}
+		texts, rest = append(texts, text+"-"), rest[n:]
+	}
+	return strings.Join(texts, ",")
+}
+
+// identityText returns "key:Effect".
+func (t Taint) identityText() string {
+	return syntax.Field(t.Key) + ":" + syntax.Field(string(t.Effect))
+}
+
 // textSize returns the length of ts.String() if nothing in it needs quotes.
 func (ts Taints) textSize() (n int) {
 	for i := range ts {
