@@ -47,7 +47,7 @@ func decode[T any](v any, read func(*shape.Node) T) (T, error) {
 	}
 	return result, Problems(mapSlice(faults, func(f shape.Fault) Problem {
 		return Problem{mapSlice(f.Path, func(s shape.Step) Step { return Step(s) }), Kind(f.Kind), f.Value, f.Detail}
-	})).err()
+	})).Err()
 }
 
 func readTaints(n *shape.Node) Taints {

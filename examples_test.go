@@ -48,6 +48,13 @@ func ExampleProblems_FieldErrors() {
 	// spec.taints[0].effect: Required value: want NoSchedule, PreferNoSchedule or NoExecute
 }
 
+func ExampleProblemsOf() {
+	taints := placement.Taints{{Key: "gpu", Effect: "Never"}}
+	ps := placement.ProblemsOf(taints.Validate(), placement.Step{Field: "pools"}, placement.Step{Index: 2}, placement.Step{Field: "taints"})
+	fmt.Println(ps.Err())
+	// Output: pools[2].taints[0].effect: unsupported "Never": want NoSchedule, PreferNoSchedule or NoExecute
+}
+
 func ExampleEffect_Spell() {
 	effect := placement.EffectOf("no-execute")
 	fmt.Println(effect, effect.Spell(placement.UpperSnake))

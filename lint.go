@@ -18,7 +18,7 @@ import (
 // A preferred term that the scheduler cannot parse is worse than useless: the
 // pod stays Pending whenever more than one node could take it.
 func (a NodeAffinity) Lint() error {
-	return a.lint().err()
+	return a.lint().Err()
 }
 
 // Lint is [NodeAffinity.Lint] for all of a. In pod terms it reports a selector
@@ -33,7 +33,7 @@ func (a Affinity) Lint() error {
 			ps.add(problem(KindUnsatisfiable, "", detail), named("podAffinity"), named(requiredField), index(i))
 		}
 	}
-	return ps.err()
+	return ps.Err()
 }
 
 func (a NodeAffinity) lint() (ps Problems) {

@@ -87,7 +87,7 @@ func (p Problem) String() string {
 }
 
 // Problems is the error that validating, linting, parsing and decoding
-// return, never empty. Get at it with [errors.As].
+// return, never empty. Get at it with [ProblemsOf] or [errors.As].
 type Problems []Problem
 
 // maxShown is how many problems or values a message lists.
@@ -140,12 +140,47 @@ func (k Kind) errorType() field.ErrorType {
 	}
 }
 
-// err returns ps as an error that is a true nil when there are none.
-func (ps Problems) err() error {
+// Err returns ps as an error that is a true nil if there are none. Return it
+// rather than ps, since an empty Problems in an error is not nil.
+func (ps Problems) Err() error {
 	if len(ps) == 0 {
 		return nil
 	}
 	return ps
+}
+
+// ProblemsOf returns copies of the problems in err, through wrapping and
+// joining, with the steps put before their paths. Any other error becomes one
+// problem of [KindInvalid], with the error's text as its Detail. Nil gives nil.
+func ProblemsOf(err error, under ...Step) (ps Problems) {
+	if err == nil {
+		return nil
+	}
+	if own, ok := err.(Problems); ok { //nolint:errorlint // errors.As would stop at the first of several
+		ps.add(own, under...)
+		return ps
+	}
+	parts := partsOf(err)
+	if parts == nil {
+		ps.add(problem(KindInvalid, "", err.Error()), under...)
+	}
+	for _, part := range parts {
+		ps = append(ps, ProblemsOf(part, under...)...)
+	}
+	return ps
+}
+
+// partsOf returns what err wraps or joins. It is nil for a wrapper with no
+// Problems inside, whose own words would be lost.
+func partsOf(err error) []error {
+	parts := []error{errors.Unwrap(err)}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		parts = joined.Unwrap()
+	}
+	if bare := errors.Join(parts...); errors.As(bare, new(Problems)) || bare != nil && bare.Error() == err.Error() {
+		return parts
+	}
+	return nil
 }
 
 func problem(kind Kind, value, detail string) Problems {

@@ -1,6 +1,8 @@
 package placement_test
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -37,4 +39,25 @@ func TestFieldErrorsKeepPathsAndKinds(t *testing.T) {
 	}, texts(ps.FieldErrors(field.NewPath("spec", "taints")), place))
 	assert.Equal(t, "[0].key", ps.FieldErrors(nil)[0].Field)
 	assert.Empty(t, placement.Problems{{}}.FieldErrors(nil)[0].Field)
+}
+
+func TestProblemsOfFindsEveryProblem(t *testing.T) {
+	taint, list := placement.Taint{Key: "a"}.Validate(), placement.Taints{{Effect: placement.NoSchedule}}.Validate()
+	tooLarge := fmt.Errorf("pools.json: %w: %w", placement.ErrTooLarge, errors.New("twice"))
+	err := fmt.Errorf("loading: %w", errors.Join(taint, tooLarge, fmt.Errorf("again: %w", list), errors.Join(errors.New("a"), errors.New("b"))))
+
+	under := make([]placement.Step, 1, 8) // with room that a careless append would share
+	under[0].Field = "spec"
+	ps := placement.ProblemsOf(err, under...)
+	assert.Equal(t, []string{"spec.effect required", "spec invalid", "spec[0].key required", "spec invalid", "spec invalid"}, testkit.Places(ps))
+	assert.Equal(t, tooLarge.Error(), ps[1].Detail)
+
+	placement.ProblemsOf(taint)[0].Path[0].Field = "changed"
+	assert.Equal(t, []string{"effect required"}, testkit.Places(taint))
+}
+
+func TestNoProblemsAreATrueNil(t *testing.T) {
+	require.NoError(t, placement.Problems{}.Err())
+	assert.Nil(t, placement.ProblemsOf(nil, placement.Step{Field: "spec"}))
+	assert.Nil(t, placement.ProblemsOf(placement.Problems{}))
 }

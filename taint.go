@@ -152,7 +152,7 @@ func ParseTaints(s string) (Taints, error) {
 		}
 	}
 	if ps != nil || n == 0 {
-		return nil, ps.err()
+		return nil, ps.Err()
 	}
 	return ts[:n:n], nil
 }

@@ -11,7 +11,7 @@ import (
 
 // Validate reports what the API server would refuse in t, as [Problems].
 func (t Taint) Validate() error {
-	return t.problems().err()
+	return t.problems().Err()
 }
 
 // Validate reports what the API server would refuse in a node's taints, as
@@ -28,7 +28,7 @@ func (ts Taints) Validate() error {
 			ps.add(ts.duplicate(first, i))
 		}
 	}
-	return ps.err()
+	return ps.Err()
 }
 
 // isValid spares the loop over a list the cost of gathering no problems.
@@ -84,7 +84,7 @@ func checkChoice[T ~string](word T, choices []T) Problems {
 // Validate reports what the API server would refuse in t, as [Problems].
 // [OpGt] and [OpLt] are among them, since their feature gate is off by default.
 func (t Toleration) Validate() error {
-	return t.problems().err()
+	return t.problems().Err()
 }
 
 func (t Toleration) problems() (ps Problems) {
@@ -117,7 +117,7 @@ func (t Toleration) problems() (ps Problems) {
 // Validate reports what the API server would refuse in a new pod's
 // tolerations, as [Problems]. Repeats are valid.
 func (ts Tolerations) Validate() error {
-	return each(ts, Toleration.problems).err()
+	return each(ts, Toleration.problems).Err()
 }
 
 // nameField is the only field of a node that a term may match.
@@ -126,14 +126,14 @@ const nameField = "metadata.name"
 // Validate reports what the API server would refuse in r as an expression of
 // a required node term, as [Problems].
 func (r Requirement) Validate() error {
-	return r.problems(nodeOperators, checkValue).err()
+	return r.problems(nodeOperators, checkValue).Err()
 }
 
 // Validate reports what the API server would refuse in rs as the expressions
 // of a required node term, as [Problems]. To find requirements that can never
 // hold, call Lint on [Requirements.NodeAffinity].
 func (rs Requirements) Validate() error {
-	return rs.problems(nodeOperators, checkValue).err()
+	return rs.problems(nodeOperators, checkValue).Err()
 }
 
 func (rs Requirements) problems(allowed []Operator, value func(string) Problems) Problems {
@@ -218,14 +218,14 @@ func checkNodeName(name string) Problems {
 // Validate reports what the API server would refuse in a new pod's node
 // affinity, as [Problems]. See also [NodeAffinity.Lint].
 func (a NodeAffinity) Validate() error {
-	return a.problems().err()
+	return a.problems().Err()
 }
 
 // Validate reports what the API server would refuse in a new pod's affinity,
 // as [Problems]. It takes the pod to have none of the labels that
 // MatchLabelKeys names; [Affinity.Lint] covers the pod that has them.
 func (a Affinity) Validate() error {
-	return a.check(NodeAffinity.problems, PodAffinity.problems).err()
+	return a.check(NodeAffinity.problems, PodAffinity.problems).Err()
 }
 
 func (a Affinity) check(node func(NodeAffinity) Problems, pod func(PodAffinity) Problems) (ps Problems) {

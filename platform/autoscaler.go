@@ -18,7 +18,7 @@ const autoscalerPrefix = "k8s.io/cluster-autoscaler/node-template/taint/"
 // the value "<value>:<Effect>". Invalid taints give [placement.Problems]. So
 // does one key with two effects, since a key has only one tag.
 func AutoscalerTags(ts placement.Taints) (map[string]string, error) {
-	ps := under(ts.Validate())
+	ps := placement.ProblemsOf(ts.Validate())
 	tags, positions := make(map[string]string, len(ts)), make(map[string]int, len(ts))
 	for i, t := range ts {
 		if first, taken := positions[t.Key]; !taken {
@@ -60,5 +60,5 @@ func TaintsFromAutoscalerTags(tags map[string]string) (placement.Taints, error) 
 		detail := "cluster-autoscaler skips the tag for the key " + syntax.Show(key) + "; want a value, which may be empty, and then :NoSchedule, :PreferNoSchedule or :NoExecute"
 		ps = append(ps, problem("", placement.KindInvalid, tags[name], detail))
 	}
-	return ts, asError(ps)
+	return ts, ps.Err()
 }

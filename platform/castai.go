@@ -45,9 +45,9 @@ func (d DedicatedNodeAffinity) counts() []count {
 func (ds DedicatedNodeAffinities) Validate() error {
 	var ps placement.Problems
 	for i, d := range ds {
-		ps = append(ps, under(d.problems(), placement.Step{Index: i})...)
+		ps = append(ps, placement.ProblemsOf(d.problems().Err(), placement.Step{Index: i})...)
 	}
-	return asError(ps)
+	return ps.Err()
 }
 
 func (d DedicatedNodeAffinity) problems() (ps placement.Problems) {
@@ -60,7 +60,7 @@ func (d DedicatedNodeAffinity) problems() (ps placement.Problems) {
 	if len(d.InstanceTypes) == 0 || slices.Contains(d.InstanceTypes, "") {
 		ps = append(ps, problem("instance_types", placement.KindRequired, "", "want at least one instance type, and no empty one"))
 	}
-	ps = append(ps, under(d.Affinity.Validate(), placement.Step{Field: "affinity"})...)
+	ps = append(ps, placement.ProblemsOf(d.Affinity.Validate(), placement.Step{Field: "affinity"})...)
 	for _, c := range d.counts() {
 		if c.n < 0 {
 			ps = append(ps, problem(c.field, placement.KindInvalid, strconv.Itoa(int(c.n)), "a count may not be negative"))

@@ -24,7 +24,7 @@ func DecodeDedicatedNodeAffinities(v any) (DedicatedNodeAffinities, error) {
 			ps[i].Path = append(ps[i].Path, placement.Step(s))
 		}
 	}
-	return ds, asError(ps)
+	return ds, ps.Err()
 }
 
 func readDedicated(n *shape.Node) (d DedicatedNodeAffinity) {
@@ -42,7 +42,7 @@ func readDedicated(n *shape.Node) (d DedicatedNodeAffinity) {
 
 func readRequirements(n *shape.Node) placement.Requirements {
 	rs, err := placement.DecodeRequirements(n.Value)
-	for _, p := range under(err) {
+	for _, p := range placement.ProblemsOf(err) {
 		below := make([]shape.Step, len(p.Path))
 		for i, s := range p.Path {
 			below[i] = shape.Step(s)

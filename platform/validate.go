@@ -1,7 +1,6 @@
 package platform
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -23,25 +22,25 @@ func (p Platform) Validate(ts placement.Taints) error {
 			ts[i].Effect = f.defaultEffect
 		}
 	}
-	ps := under(ts.Validate())
+	ps := placement.ProblemsOf(ts.Validate())
 	if f.maxTaints > 0 && len(ts) > f.maxTaints {
 		ps = append(ps, problem("", placement.KindInvalid, "", fmt.Sprintf("%s takes at most %d taints, not %d", p, f.maxTaints, len(ts))))
 	}
 	if f.refuses != nil {
 		for i, t := range ts {
 			if why, refused := f.refuses(t); refused {
-				ps = append(ps, under(placement.Problems{why}, placement.Step{Index: i})...)
+				ps = append(ps, placement.ProblemsOf(placement.Problems{why}, placement.Step{Index: i})...)
 			}
 		}
 	}
-	return asError(ps)
+	return ps.Err()
 }
 
 // ValidateKarpenter is [Karpenter].Validate for both lists of a NodePool, which
 // may not share a key and effect. Paths start at "taints" or "startupTaints".
 func ValidateKarpenter(taints, startupTaints placement.Taints) error {
 	startup := placement.Step{Field: "startupTaints"}
-	ps := append(under(Karpenter.Validate(taints), placement.Step{Field: "taints"}), under(Karpenter.Validate(startupTaints), startup)...)
+	ps := append(placement.ProblemsOf(Karpenter.Validate(taints), placement.Step{Field: "taints"}), placement.ProblemsOf(Karpenter.Validate(startupTaints), startup)...)
 	positions := map[placement.Taint]int{}
 	for i, t := range slices.Backward(taints) {
 		positions[placement.Taint{Key: t.Key, Effect: t.Effect}] = i
@@ -54,7 +53,7 @@ func ValidateKarpenter(taints, startupTaints placement.Taints) error {
 			})
 		}
 	}
-	return asError(ps)
+	return ps.Err()
 }
 
 // problem returns a problem at a field, or at the value itself for "".
@@ -64,21 +63,4 @@ func problem(field string, kind placement.Kind, value, detail string) placement.
 		p.Path = placement.Path{{Field: field}}
 	}
 	return p
-}
-
-// under returns the problems in err, with the steps before their paths.
-func under(err error, steps ...placement.Step) placement.Problems {
-	var ps placement.Problems
-	errors.As(err, &ps)
-	for i := range ps {
-		ps[i].Path = slices.Concat(steps, ps[i].Path)
-	}
-	return ps
-}
-
-func asError(ps placement.Problems) error {
-	if len(ps) == 0 {
-		return nil
-	}
-	return ps
 }
