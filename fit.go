@@ -72,6 +72,13 @@ func (a NodeAffinity) Matches(n Node) bool {
 	return a.Required == nil
 }
 
+// Matches reports whether labels satisfy every requirement, as they do if there
+// are none. As in the scheduler, one that cannot be parsed is never satisfied.
+func (rs Requirements) Matches(labels map[string]string) bool {
+	t := Term{MatchExpressions: rs}
+	return len(rs) == 0 || t.matches(&Node{Labels: labels})
+}
+
 // Score returns the sum of the weights of the preferences that match the node.
 func (a NodeAffinity) Score(n Node) int {
 	score := 0

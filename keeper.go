@@ -121,6 +121,21 @@ func (a Affinity) Equal(other Affinity) bool {
 	return a.Keeper() == other.Keeper()
 }
 
+// Keeper returns String, which is already sorted. It is empty for no labels.
+func (l Labels) Keeper() string {
+	return l.String()
+}
+
+// Hash returns the SHA-256 of Keeper in lower-case hex.
+func (l Labels) Hash() string {
+	return hash([]byte(l.Keeper()))
+}
+
+// Equal reports whether l and other have the same keys and values.
+func (l Labels) Equal(other Labels) bool {
+	return maps.Equal(l, other)
+}
+
 func hash(keeper []byte) string {
 	var digits [2 * sha256.Size]byte
 	sum := sha256.Sum256(keeper)

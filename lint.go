@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -34,6 +35,41 @@ func (a Affinity) Lint() error {
 		}
 	}
 	return ps.Err()
+}
+
+// Lint reports each toleration that never applies to eviction, because an
+// earlier one with other seconds matches every NoExecute taint that it does,
+// and eviction uses the first match. The API server accepts such a list, so
+// show these [Problems], of [KindUnsatisfiable], as warnings.
+func (ts Tolerations) Lint() error {
+	var ps Problems
+	first := map[Toleration]int{} // by what it matches: key, operator and value
+	for i, t := range ts {
+		if t.Effect != "" && t.Effect != NoExecute {
+			continue
+		}
+		own, cover := Toleration{Key: t.Key, Operator: t.operator(), Value: t.Value}, i
+		for _, wider := range []Toleration{own, {Key: t.Key, Operator: OpExists}, {Operator: OpExists}} {
+			if j, found := first[wider]; found {
+				cover = min(cover, j)
+			}
+		}
+		if cover == i {
+			first[own] = i
+		} else if ts[cover].stay() != t.stay() {
+			detail := fmt.Sprintf("it never applies to eviction, which uses the first match: [%d], %s; put it before that one", cover, syntax.Cut(ts[cover].String()))
+			ps.add(problem(KindUnsatisfiable, t.String(), detail), index(i))
+		}
+	}
+	return ps.Err()
+}
+
+// stay returns the seconds for which t lets a pod stay, or -1 for ever.
+func (t Toleration) stay() int64 {
+	if t.Seconds == nil {
+		return -1
+	}
+	return max(*t.Seconds, 0)
 }
 
 func (a NodeAffinity) lint() (ps Problems) {

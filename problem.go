@@ -33,7 +33,7 @@ const (
 	KindInvalid       Kind = "invalid"       // a value breaks a rule of syntax or shape
 	KindUnsupported   Kind = "unsupported"   // a value is not among the choices
 	KindDuplicate     Kind = "duplicate"     // something is given twice
-	KindUnsatisfiable Kind = "unsatisfiable" // a term can never match; only Lint reports it
+	KindUnsatisfiable Kind = "unsatisfiable" // a term or toleration can never apply; only Lint reports it
 )
 
 // A Step leads to a field or, when Field is empty, to an entry of a list.

@@ -15,6 +15,10 @@ type Requirement struct {
 	Values   []string `json:"values,omitempty" yaml:"values,omitempty"`
 }
 
+// Labels are the labels of a node, or of a pool's nodes. Nil and empty are
+// equal, and a label with an empty value is not the same as no label.
+type Labels map[string]string
+
 // Requirements is a list of conditions that must all hold.
 type Requirements []Requirement
 
@@ -55,6 +59,7 @@ var (
 	selectorOperators   = []Operator{OpIn, OpNotIn, OpExists, OpDoesNotExist}
 	fieldOperators      = []Operator{OpIn, OpNotIn}
 	tolerationOperators = []Operator{OpEqual, OpExists}
+	karpenterOperators  = []Operator{"Gte", "Lte"} // only to say where they belong
 )
 
 // ParseOperator reads an operator in any letter case, with one '_' or '-'

@@ -1,5 +1,11 @@
 package placement
 
+import (
+	"fmt"
+
+	"github.com/placement/placement/internal/syntax"
+)
+
 // Taints is the list of a node's or a pool's taints. Its order means nothing
 // to Kubernetes. Nil and empty are equal, though conversion and encoding keep
 // them apart.
@@ -61,4 +67,46 @@ func (ts Taints) Only(owned Taints) Taints {
 		}
 	}
 	return out
+}
+
+// TaintsFrom converts the taints of a cloud's SDK, given a function that reads
+// one. Effects go through [EffectOf], so any spelling is read and an unknown
+// one is kept. Nil stays nil and empty stays empty.
+func TaintsFrom[T any](list []T, get func(T) (key, value, effect string)) Taints {
+	return mapSlice(list, func(entry T) Taint {
+		key, value, effect := get(entry)
+		return Taint{key, value, EffectOf(effect)}
+	})
+}
+
+// TaintsTo converts ts to the taints of a cloud's SDK, given a function that
+// builds one, with effects in the spelling s. It does not validate. The result
+// is never nil: in an update, an empty list clears the taints and nil does nothing.
+func TaintsTo[T any](ts Taints, s Spelling, build func(key, value, effect string) T) []T {
+	out := make([]T, len(ts))
+	for i, t := range ts {
+		out[i] = build(t.Key, t.Value, t.Effect.Spell(s))
+	}
+	return out
+}
+
+// Map returns ts as a map of key to "value:Effect", which [DecodeTaints] reads
+// back. As with [TaintsTo], the map is never nil. It has room for one taint
+// for each key, so a repeated key gives [Problems]. Nothing else is validated,
+// but a value or effect is quoted where String would quote it.
+func (ts Taints) Map() (map[string]string, error) {
+	out, first := make(map[string]string, len(ts)), make(map[string]int, len(ts))
+	var ps Problems
+	for i, t := range ts {
+		if j, repeated := first[t.Key]; repeated {
+			detail := fmt.Sprintf("[%d] and [%d] have the same key, and a map holds one taint for each key; keep one", j, i)
+			ps.add(problem(KindDuplicate, t.String(), detail), index(i))
+			continue
+		}
+		first[t.Key], out[t.Key] = i, syntax.Field(t.Value)+":"+syntax.Field(string(t.Effect))
+	}
+	if ps != nil {
+		return nil, ps
+	}
+	return out, nil
 }

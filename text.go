@@ -62,6 +62,19 @@ func (t Taint) identityText() string {
 	return syntax.Field(t.Key) + ":" + syntax.Field(string(t.Effect))
 }
 
+// String returns "a=,b=x", in byte order of key, as kubelet's --node-labels
+// takes them. The format is frozen.
+func (l Labels) String() string {
+	var b []byte
+	for i, key := range slices.Sorted(maps.Keys(l)) {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = syntax.AppendField(append(syntax.AppendField(b, key), '='), l[key])
+	}
+	return string(b)
+}
+
 // textSize returns the length of ts.String() if nothing in it needs quotes.
 func (ts Taints) textSize() (n int) {
 	for i := range ts {

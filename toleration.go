@@ -3,6 +3,7 @@ package placement
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/placement/placement/internal/syntax"
@@ -42,6 +43,18 @@ func (t *Toleration) operator() Operator {
 // [OpEqual].
 func (t Toleration) Equal(other Toleration) bool {
 	return t.String() == other.String()
+}
+
+// With returns ts, followed by each toleration of more that it has no Equal of
+// yet. The order of ts is kept, because eviction depends on it.
+func (ts Tolerations) With(more ...Toleration) Tolerations {
+	out, has := slices.Clone(ts), setOf(mapSlice(ts, Toleration.String))
+	for _, t := range more {
+		if text := t.String(); !has[text] {
+			out, has[text] = append(out, t), true
+		}
+	}
+	return out.clone()
 }
 
 // Untolerated returns the taints, of every effect, that no toleration matches,
@@ -96,6 +109,12 @@ func (ts Tolerations) first(taint *Taint) *Toleration {
 		}
 	}
 	return nil
+}
+
+// Tolerates reports whether t matches the taint, whatever its Seconds. [OpGt]
+// and [OpLt] match as in [Tolerations.Untolerated].
+func (t Toleration) Tolerates(taint Taint) bool {
+	return t.tolerates(&taint)
 }
 
 func (t *Toleration) tolerates(taint *Taint) bool {

@@ -50,6 +50,23 @@ func (ts Taints) duplicate(first, second int) Problems {
 	}}
 }
 
+// Validate reports what the API server would refuse in a node's labels, as
+// [Problems] in key order. A path cannot point into a map, so each problem has
+// an empty one and names its key.
+func (l Labels) Validate() error {
+	return l.problems().Err()
+}
+
+func (l Labels) problems() (ps Problems) {
+	for _, key := range slices.Sorted(maps.Keys(l)) {
+		ps.add(checkKey(key))
+		for _, p := range checkValue(l[key]) {
+			ps.add(problem(p.Kind, p.Value, p.Detail+" (at key "+syntax.Show(key)+")"))
+		}
+	}
+	return ps
+}
+
 func checkKey(key string) Problems {
 	switch {
 	case syntax.IsKey(key):
@@ -143,6 +160,9 @@ func (rs Requirements) problems(allowed []Operator, value func(string) Problems)
 func (r Requirement) problems(allowed []Operator, value func(string) Problems) (ps Problems) {
 	ps.add(checkKey(r.Key), named("key"))
 	if unknown := checkChoice(r.Operator, allowed); unknown != nil {
+		if slices.Contains(karpenterOperators, recognise(string(r.Operator), karpenterOperators)) {
+			unknown[0].Detail += "; Gte and Lte are Karpenter's, and need platform.KarpenterRequirements"
+		}
 		ps.add(unknown, named("operator"))
 	} else if !r.hasRightCount() {
 		ps.add(r.wrongCount(), named("values"))
@@ -318,12 +338,7 @@ func (s *Selector) problems() (ps Problems) {
 	if s == nil {
 		return nil
 	}
-	for _, key := range slices.Sorted(maps.Keys(s.MatchLabels)) {
-		ps.add(checkKey(key), named("matchLabels"))
-		for _, p := range checkValue(s.MatchLabels[key]) {
-			ps.add(problem(p.Kind, p.Value, p.Detail+" (at key "+syntax.Show(key)+")"), named("matchLabels"))
-		}
-	}
+	ps.add(Labels(s.MatchLabels).problems(), named("matchLabels"))
 	ps.add(s.MatchExpressions.problems(selectorOperators, checkValue), named("matchExpressions"))
 	return ps
 }
