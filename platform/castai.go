@@ -57,8 +57,8 @@ func (d DedicatedNodeAffinity) problems() (ps placement.Problems) {
 	if d.AZName == "" {
 		ps = append(ps, problem("az_name", placement.KindRequired, "", "want the node group's zone"))
 	}
-	if len(d.InstanceTypes) == 0 || slices.Contains(d.InstanceTypes, "") {
-		ps = append(ps, problem("instance_types", placement.KindRequired, "", "want at least one instance type, and no empty one"))
+	if slices.Contains(d.InstanceTypes, "") {
+		ps = append(ps, problem("instance_types", placement.KindRequired, "", "an instance type may not be empty"))
 	}
 	ps = append(ps, placement.ProblemsOf(d.Affinity.Validate(), placement.Step{Field: "affinity"})...)
 	for _, c := range d.counts() {

@@ -11,20 +11,7 @@ import (
 // one affinity or a list of them, as [placement.DecodeTaints] reads taints. It
 // checks shape; call Validate to check content.
 func DecodeDedicatedNodeAffinities(v any) (DedicatedNodeAffinities, error) {
-	ds, faults, err := shape.Decode(v, func(n *shape.Node) DedicatedNodeAffinities {
-		return shape.List(n, readDedicated)
-	})
-	if err != nil {
-		return nil, err
-	}
-	ps := make(placement.Problems, len(faults))
-	for i, f := range faults {
-		ps[i] = problem("", placement.Kind(f.Kind), f.Value, f.Detail)
-		for _, s := range f.Path {
-			ps[i].Path = append(ps[i].Path, placement.Step(s))
-		}
-	}
-	return ds, ps.Err()
+	return decodeList(v, readDedicated)
 }
 
 func readDedicated(n *shape.Node) (d DedicatedNodeAffinity) {
@@ -99,21 +86,10 @@ func (ds DedicatedNodeAffinities) MarshalYAML() (any, error) {
 
 // UnmarshalJSON reads any form that [DecodeDedicatedNodeAffinities] does.
 func (ds *DedicatedNodeAffinities) UnmarshalJSON(data []byte) error {
-	return ds.unmarshal(shape.FromJSON(data))
+	return unmarshal(ds, readDedicated, shape.FromJSON, data)
 }
 
 // UnmarshalYAML is [placement.Taints.UnmarshalYAML] for these blocks.
 func (ds *DedicatedNodeAffinities) UnmarshalYAML(fill func(any) error) error {
-	return ds.unmarshal(shape.FromYAML(fill))
-}
-
-func (ds *DedicatedNodeAffinities) unmarshal(v shape.Value, err error) error {
-	if err != nil {
-		return err
-	}
-	decoded, err := DecodeDedicatedNodeAffinities(v)
-	if err == nil {
-		*ds = decoded
-	}
-	return err
+	return unmarshal(ds, readDedicated, shape.FromYAML, fill)
 }

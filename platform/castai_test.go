@@ -44,7 +44,8 @@ func TestDedicatedShapeProblemsHaveTheirPaths(t *testing.T) {
 func TestDedicatedValidate(t *testing.T) {
 	const ok = `"name":"n","az_name":"z","instance_types":["t"]`
 	for fields, want := range map[string][]string{
-		`"affinity":{"key":"a","operator":"In"}`:                               {"[0].name required", "[0].az_name required", "[0].instance_types required", "[0].affinity[0].values required"},
+		`"affinity":{"key":"a","operator":"In"}`:                               {"[0].name required", "[0].az_name required", "[0].affinity[0].values required"},
+		`"name":"n","az_name":"z","instance_types":[]`:                         nil,
 		ok + `,"cpus_per_gpu":4`:                                               nil,
 		ok + `,"min_gpus_per_node":3,"max_cpu":7`:                              nil,
 		ok + `,"cpus_per_gpu":4,"min_gpus_per_node":2,"max_cpu":16`:            nil,

@@ -14,7 +14,7 @@ func ExamplePlatform_Validate() {
 	fmt.Println(platform.AKSSystem.Validate(taints))
 	// Output:
 	// <nil>
-	// [1]: unsupported "team=x:NoSchedule": an AKS system pool takes only the key CriticalAddonsOnly or the effect PreferNoSchedule; use a user pool
+	// [1]: unsupported "team=x:NoSchedule": AKS system pool takes only a taint with the key CriticalAddonsOnly or the effect PreferNoSchedule
 }
 
 func ExamplePlatform_UserTaints() {

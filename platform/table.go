@@ -2,81 +2,57 @@ package platform
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/placement/placement"
 )
 
-// facts is what one platform adds to Kubernetes. A fact that is known only
-// second-hand may hide a taint, but never refuses one; docs/platforms.md marks
-// them.
-type facts struct {
-	name          string
-	spelling      placement.Spelling
-	noEffect      string           // the API's word for an unset effect
-	defaultEffect placement.Effect // what an unset effect means
-	maxTaints     int              // 0 for no limit
-	refuses       func(placement.Taint) (placement.Problem, bool)
-	adds          patterns
-	rollout       Rollout
-	naming        naming
-}
-
-func (p Platform) facts() facts {
-	if p < 0 || int(p) >= len(table) {
-		return facts{}
-	}
-	return table[p]
-}
-
-// isUnset reports whether s is the platform's way to give no effect.
-func (f facts) isUnset(s string) bool {
-	return s == "" || s == f.noEffect
-}
-
-var table = [...]facts{
-	Kubernetes: {name: "Kubernetes"},
-	GKE: {
-		name: "GKE", spelling: placement.UpperSnake, noEffect: "EFFECT_UNSPECIFIED",
-		adds: patterns{
+// A fact that is known only second-hand may hide a taint, but never refuses
+// one; docs/platforms.md marks them.
+var table = [...]struct {
+	id string // the constant's name, for Parse
+	Rules
+}{
+	Kubernetes: {"kubernetes", Rules{Name: "Kubernetes"}},
+	GKE: {"gke", Rules{
+		Name: "GKE", Spelling: placement.UpperSnake, UnsetEffect: "EFFECT_UNSPECIFIED",
+		Adds: placement.Taints{
 			{Key: "kubernetes.io/arch", Value: "arm64", Effect: placement.NoSchedule},
-			{Key: "sandbox.gke.io/runtime", Value: "gvisor", Effect: placement.NoSchedule},
+			{Key: "node.kubernetes.io/os", Value: "windows"},
+			{Key: "sandbox.gke.io/runtime", Effect: placement.NoSchedule},
 			{Key: "nvidia.com/gpu", Value: "present", Effect: placement.NoSchedule},
+			{Key: "google.com/tpu", Value: "present", Effect: placement.NoSchedule},
+			{Key: "cloud.google.com/gke-queued", Value: "true", Effect: placement.NoSchedule},
+			{Key: "autoscaling.gke.io/defrag-candidate"},
+			{Key: "autoscaling.gke.io/defrag-soft-candidate"},
 		},
-		naming: naming{40, "-", 8, gkeBase, "hold only lower-case letters, digits and '-'"},
-	},
-	EKS: {
-		name: "EKS", spelling: placement.UpperSnake, maxTaints: 50,
-		naming: naming{63, "-", 8, eksBase, "start with a letter or digit, and hold only those, '-' and '_'"},
-	},
-	AKS:        {name: "AKS", adds: aksAdds, naming: aksNaming(12)},
-	AKSSystem:  {name: "AKS system pool", adds: aksAdds, naming: aksNaming(12), refuses: aksSystemRefuses},
-	AKSWindows: {name: "AKS Windows pool", adds: aksAdds, naming: aksNaming(6)},
-	CASTAI: {
-		name: "CAST AI", defaultEffect: placement.NoSchedule, refuses: castAIRefuses, rollout: NewNodesOnly,
-		adds: patterns{{Key: "scheduling.cast.ai/node-template", Effect: placement.NoSchedule}},
-	},
-	Karpenter: {
-		name: "Karpenter", rollout: ReplacesNodes,
-		adds: patterns{
+		PoolNames: Naming{40, "-", 8, `[a-z0-9-]+`, "hold only lower-case letters, digits and '-'"},
+	}},
+	EKS: {"eks", Rules{
+		Name: "EKS", Spelling: placement.UpperSnake, MaxTaints: 50,
+		PoolNames: Naming{63, "-", 8, `[A-Za-z0-9][A-Za-z0-9_-]*`, "start with a letter or digit, and hold only those, '-' and '_'"},
+	}},
+	AKS:        {"aks", aks("AKS", 12, nil)},
+	AKSSystem:  {"aks_system", aks("AKS system pool", 12, placement.Taints{{Key: "CriticalAddonsOnly"}, {Effect: placement.PreferNoSchedule}})},
+	AKSWindows: {"aks_windows", aks("AKS Windows pool", 6, nil)},
+	CASTAI: {"castai", Rules{
+		Name: "CAST AI", DefaultEffect: placement.NoSchedule, Rollout: NewNodesOnly,
+		Effects: []placement.Effect{placement.NoSchedule, placement.NoExecute},
+		Adds:    placement.Taints{{Key: "scheduling.cast.ai/node-template", Effect: placement.NoSchedule}},
+	}},
+	Karpenter: {"karpenter", Rules{
+		Name: "Karpenter", Rollout: ReplacesNodes,
+		Adds: placement.Taints{
 			{Key: "karpenter.sh/unregistered", Effect: placement.NoExecute},
 			{Key: "karpenter.sh/disrupted", Effect: placement.NoSchedule},
 			{Key: "karpenter.sh/rebooting", Effect: placement.NoSchedule},
+			{Key: "readiness.k8s.io/"},
 		},
-	},
-	ClusterAPI: {name: "Cluster API", maxTaints: 64, refuses: clusterAPIRefuses, adds: clusterAPIAdds},
+	}},
+	ClusterAPI:       {"cluster_api", clusterAPI("Cluster API")},
+	ClusterAPIWorker: {"cluster_api_worker", clusterAPI("Cluster API worker", "node-role.kubernetes.io/control-plane")},
 }
 
-// patterns are taints in which an empty value or effect stands for any.
-type patterns []placement.Taint
-
-func (ps patterns) has(t placement.Taint) bool {
-	return slices.ContainsFunc(ps, func(p placement.Taint) bool {
-		return p.Key == t.Key && (p.Value == "" || p.Value == t.Value) && (p.Effect == "" || p.Effect == t.Effect)
-	})
-}
-
-var onAnyCluster = patterns{
+var onAnyCluster = placement.Taints{
 	{Key: "node.kubernetes.io/not-ready"},
 	{Key: "node.kubernetes.io/unreachable"},
 	{Key: "node.kubernetes.io/unschedulable"},
@@ -90,28 +66,24 @@ var onAnyCluster = patterns{
 	{Key: "DeletionCandidateOfClusterAutoscaler", Effect: placement.PreferNoSchedule},
 }
 
-var aksAdds = patterns{{Key: "kubernetes.azure.com/scalesetpriority", Value: "spot", Effect: placement.NoSchedule}}
-
-var clusterAPIAdds = patterns{
-	{Key: "node.cluster.x-k8s.io/uninitialized", Effect: placement.NoSchedule},
-	{Key: "node.cluster.x-k8s.io/outdated-revision", Effect: placement.PreferNoSchedule},
+func aks(name string, longestName int, only placement.Taints) Rules {
+	return Rules{
+		Name: name, Only: only,
+		Adds: placement.Taints{
+			{Key: "kubernetes.azure.com/scalesetpriority", Value: "spot", Effect: placement.NoSchedule},
+			{Key: "remediator.kubernetes.azure.com/unschedulable"},
+			{Key: "remediator.aks.microsoft.com/unschedulable"},
+		},
+		PoolNames: Naming{longestName, "", 4, `[a-z][a-z0-9]*`, "start with a lower-case letter, and hold only those and digits"},
+	}
 }
 
-func aksSystemRefuses(t placement.Taint) (placement.Problem, bool) {
-	detail := "an AKS system pool takes only the key CriticalAddonsOnly or the effect PreferNoSchedule; use a user pool"
-	return problem("", placement.KindUnsupported, t.String(), detail),
-		t.Key != "CriticalAddonsOnly" && t.Effect != placement.PreferNoSchedule
-}
-
-func castAIRefuses(t placement.Taint) (placement.Problem, bool) {
-	return problem("effect", placement.KindUnsupported, string(t.Effect), "CAST AI takes only NoSchedule or NoExecute"),
-		t.Effect == placement.PreferNoSchedule
-}
-
-func clusterAPIRefuses(t placement.Taint) (placement.Problem, bool) {
-	reserved := t.Key == "node-role.kubernetes.io/master" ||
-		strings.HasPrefix(t.Key, "node.cloudprovider.kubernetes.io/") ||
-		strings.HasPrefix(t.Key, "node.kubernetes.io/") && t.Key != "node.kubernetes.io/out-of-service" ||
-		slices.ContainsFunc(clusterAPIAdds, func(own placement.Taint) bool { return own.Key == t.Key })
-	return problem("key", placement.KindUnsupported, t.Key, "Cluster API reserves this key"), reserved
+func clusterAPI(name string, reserved ...string) Rules {
+	const uninitialized, outdated = "node.cluster.x-k8s.io/uninitialized", "node.cluster.x-k8s.io/outdated-revision"
+	return Rules{
+		Name: name, MaxTaints: 64,
+		Adds:       placement.Taints{{Key: uninitialized, Effect: placement.NoSchedule}, {Key: outdated, Effect: placement.PreferNoSchedule}},
+		Reserved:   slices.Concat(reserved, []string{uninitialized, outdated, "node-role.kubernetes.io/master", "node.cloudprovider.kubernetes.io/", "node.kubernetes.io/"}),
+		Unreserved: []string{"node.kubernetes.io/out-of-service"},
+	}
 }

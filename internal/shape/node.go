@@ -127,6 +127,15 @@ func (n *Node) Int32() int32 {
 	return 0
 }
 
+// Int is [Node.Int64] for an int that must fit in 32 bits, as in a CRD.
+func (n *Node) Int() *int {
+	if i := n.integer(32); i != nil {
+		small := int(*i)
+		return &small
+	}
+	return nil
+}
+
 func (n *Node) integer(bits int) *int64 {
 	if n.kind == null || n.kind == text && n.text == "" {
 		return nil
