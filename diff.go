@@ -14,12 +14,20 @@ import (
 	"github.com/placement/placement/internal/syntax"
 )
 
+// +kubebuilder:object:generate=true
+
 // A Diff is a change to a list of taints. Those that this package returns have
 // each key and effect in at most one list. The zero value changes nothing.
 type Diff struct {
-	Add    Taints `json:"add,omitempty" yaml:"add,omitempty"`
-	Update Taints `json:"update,omitempty" yaml:"update,omitempty"` // with their new values
-	Remove Taints `json:"remove,omitempty" yaml:"remove,omitempty"` // with their old values
+	// Add holds the taints to add.
+	Add Taints `json:"add,omitempty" yaml:"add,omitempty"`
+
+	// Update holds the taints to change, with their new values.
+	Update Taints `json:"update,omitempty" yaml:"update,omitempty"`
+
+	// Remove holds the taints to remove, with their old values if those are
+	// known. Only the key and effect count.
+	Remove Taints `json:"remove,omitempty" yaml:"remove,omitempty"`
 }
 
 // ParseDiff reads and validates changes as "kubectl taint" takes them, but

@@ -37,7 +37,7 @@ func (ts *Tolerations) UnmarshalYAML(fill func(any) error) error {
 
 // MarshalYAML writes a nil list as null, which keeps it apart from [].
 func (ts Tolerations) MarshalYAML() (any, error) {
-	return listOrNull(ts.clone()), nil
+	return listOrNull(ts.DeepCopy()), nil
 }
 
 // UnmarshalJSON reads any form that [DecodeRequirements] does.
@@ -52,7 +52,7 @@ func (rs *Requirements) UnmarshalYAML(fill func(any) error) error {
 
 // MarshalYAML writes a nil list as null, which keeps it apart from [].
 func (rs Requirements) MarshalYAML() (any, error) {
-	return listOrNull(rs.clone()), nil
+	return listOrNull(rs.DeepCopy()), nil
 }
 
 // UnmarshalJSON reads what [DecodeAffinity] does under nodeAffinity.
@@ -72,7 +72,7 @@ func (a NodeAffinity) MarshalJSON() ([]byte, error) {
 
 // MarshalYAML writes core/v1's shape.
 func (a NodeAffinity) MarshalYAML() (any, error) {
-	return a.clone().wire(), nil
+	return a.DeepCopy().wire(), nil
 }
 
 // UnmarshalJSON reads what [DecodeAffinity] does under podAffinity.
@@ -102,7 +102,7 @@ func (a Affinity) MarshalJSON() ([]byte, error) {
 
 // MarshalYAML writes core/v1's shape.
 func (a Affinity) MarshalYAML() (any, error) {
-	return a.clone().wire(), nil
+	return a.DeepCopy().wire(), nil
 }
 
 // unmarshal replaces *p with what it decodes from the source. On an error it

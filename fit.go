@@ -8,22 +8,42 @@ import (
 	"github.com/placement/placement/internal/syntax"
 )
 
+// +kubebuilder:object:generate=true
+
 // A Node is what placement looks at in a node, or in a pool's template. A
 // template usually has no name, and then a term's fields see the name "".
 type Node struct {
-	Name   string            `json:"name,omitempty" yaml:"name,omitempty"`
+	// Name is the node's name. A template usually has none.
+	Name string `json:"name,omitempty" yaml:"name,omitempty"`
+
+	// Labels are what pods' node selectors and node affinities test.
 	Labels map[string]string `json:"labels,omitempty" yaml:"labels,omitempty"`
-	Taints Taints            `json:"taints,omitempty" yaml:"taints,omitempty"`
+
+	// Taints keep away the pods that do not tolerate them.
+	Taints Taints `json:"taints,omitempty" yaml:"taints,omitempty"`
 }
+
+// +kubebuilder:object:generate=true
 
 // A Pod is what placement looks at in a pod. The zero value fits every node
 // that has no NoSchedule or NoExecute taint.
 type Pod struct {
-	Namespace    string            `json:"namespace,omitempty" yaml:"namespace,omitempty"`
-	Name         string            `json:"name,omitempty" yaml:"name,omitempty"`
+	// Namespace is the pod's namespace.
+	Namespace string `json:"namespace,omitempty" yaml:"namespace,omitempty"`
+
+	// Name is the pod's name.
+	Name string `json:"name,omitempty" yaml:"name,omitempty"`
+
+	// NodeSelector holds labels that a node must have, with these values.
 	NodeSelector map[string]string `json:"nodeSelector,omitempty" yaml:"nodeSelector,omitempty"`
-	Affinity     Affinity          `json:"affinity" yaml:"affinity,omitempty"`
-	Tolerations  Tolerations       `json:"tolerations,omitempty" yaml:"tolerations,omitempty"`
+
+	// +optional
+
+	// Affinity holds the pod's nodeAffinity, podAffinity and podAntiAffinity.
+	Affinity Affinity `json:"affinity" yaml:"affinity,omitempty"`
+
+	// Tolerations let the pod use nodes that have matching taints.
+	Tolerations Tolerations `json:"tolerations,omitempty" yaml:"tolerations,omitempty"`
 }
 
 // Fits reports whether the pod passes the scheduler's taint, node selector and
@@ -54,7 +74,7 @@ func Stranded(pods []Pod, before, after []Node) []Pod {
 	var out []Pod
 	for _, p := range pods {
 		if slices.ContainsFunc(before, p.Fits) && !slices.ContainsFunc(after, p.Fits) {
-			out = append(out, p.clone())
+			out = append(out, *p.DeepCopy())
 		}
 	}
 	return out

@@ -155,13 +155,7 @@ func (o Owner) problems() (ps Problems) {
 }
 
 func wantedProblems(always, once Taints) Problems {
-	var ps, part Problems
-	if errors.As(always.Validate(), &part) {
-		ps.add(part, named("always"))
-	}
-	if errors.As(once.Validate(), &part) {
-		ps.add(part, named("once"))
-	}
+	ps := append(ProblemsOf(always.Validate(), named("always")), ProblemsOf(once.Validate(), named("once"))...)
 	at := always.positions()
 	for i, t := range once {
 		if j, ok := at[t.identity()]; ok {

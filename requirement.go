@@ -7,17 +7,35 @@ import (
 	"github.com/placement/placement/internal/shape"
 )
 
+// +kubebuilder:object:generate=true
+
 // A Requirement is one condition on a label, such as "zone in (a,b)". The zero
 // value is invalid. Compare with Equal.
 type Requirement struct {
-	Key      string   `json:"key" yaml:"key"`
+	// +kubebuilder:validation:MaxLength=317
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$`
+
+	// Key is the label to test, or metadata.name in matchFields.
+	Key string `json:"key" yaml:"key"`
+
+	// +kubebuilder:validation:Enum=In;NotIn;Exists;DoesNotExist;Gt;Lt
+
+	// Operator is In, NotIn, Exists or DoesNotExist. For the labels of a node it
+	// may also be Gt or Lt.
 	Operator Operator `json:"operator" yaml:"operator"`
-	Values   []string `json:"values,omitempty" yaml:"values,omitempty"`
+
+	// Values has at least one entry for In and NotIn, none for Exists and
+	// DoesNotExist, and one integer for Gt and Lt.
+	Values []string `json:"values,omitempty" yaml:"values,omitempty"`
 }
+
+// +kubebuilder:object:generate=true
 
 // Labels are the labels of a node, or of a pool's nodes. Nil and empty are
 // equal, and a label with an empty value is not the same as no label.
 type Labels map[string]string
+
+// +kubebuilder:object:generate=true
 
 // Requirements is a list of conditions that must all hold.
 type Requirements []Requirement
@@ -34,7 +52,7 @@ func (rs Requirements) NodeAffinity() NodeAffinity {
 	if len(rs) == 0 {
 		return NodeAffinity{}
 	}
-	return NodeAffinity{Required: []Term{{MatchExpressions: rs.clone()}}}
+	return NodeAffinity{Required: []Term{{MatchExpressions: rs.DeepCopy()}}}
 }
 
 // An Operator relates a key to values in a [Requirement] or a [Toleration].

@@ -8,13 +8,31 @@ import (
 	"github.com/placement/placement/internal/syntax"
 )
 
+// +kubebuilder:object:generate=true
+
 // A Taint marks a node so that only pods that tolerate it go there. Its
 // identity is its key and effect: a node has at most one value for each.
 //
 // The zero Taint is invalid. Taints can be compared with ==.
 type Taint struct {
-	Key    string `json:"key" yaml:"key"`
-	Value  string `json:"value,omitempty" yaml:"value,omitempty"`
+	// +kubebuilder:validation:MaxLength=317
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$`
+
+	// Key names the taint. It has the syntax of a label's key, such as
+	// "example.com/gpu".
+	Key string `json:"key" yaml:"key"`
+
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$`
+
+	// Value has the syntax of a label's value, and may be empty.
+	Value string `json:"value,omitempty" yaml:"value,omitempty"`
+
+	// +kubebuilder:validation:Enum=NoSchedule;PreferNoSchedule;NoExecute
+
+	// Effect is what happens to pods that do not tolerate the taint. NoSchedule
+	// keeps new pods off the node, PreferNoSchedule does so if another node will
+	// do, and NoExecute also evicts running pods.
 	Effect Effect `json:"effect" yaml:"effect"`
 }
 

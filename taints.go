@@ -6,6 +6,11 @@ import (
 	"github.com/placement/placement/internal/syntax"
 )
 
+// +kubebuilder:object:generate=true
+// +listType=map
+// +listMapKey=key
+// +listMapKey=effect
+
 // Taints is the list of a node's or a pool's taints. Its order means nothing
 // to Kubernetes. Nil and empty are equal, though conversion and encoding keep
 // them apart.

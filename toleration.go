@@ -9,18 +9,41 @@ import (
 	"github.com/placement/placement/internal/syntax"
 )
 
+// +kubebuilder:object:generate=true
+
 // A Toleration lets a pod use nodes that have matching taints. The zero value
 // is invalid. Compare with Equal, since == compares Seconds by address.
 type Toleration struct {
-	Key      string   `json:"key,omitempty" yaml:"key,omitempty"`           // empty, with OpExists, for every key
-	Operator Operator `json:"operator,omitempty" yaml:"operator,omitempty"` // empty for OpEqual
-	Value    string   `json:"value,omitempty" yaml:"value,omitempty"`
-	Effect   Effect   `json:"effect,omitempty" yaml:"effect,omitempty"` // empty for every effect
+	// +kubebuilder:validation:MaxLength=317
+	// +kubebuilder:validation:Pattern=`^(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$`
+
+	// Key is the key of the taints to tolerate. Empty, with the operator Exists,
+	// means every key.
+	Key string `json:"key,omitempty" yaml:"key,omitempty"`
+
+	// +kubebuilder:validation:Enum="";Equal;Exists
+
+	// Operator is Equal, to tolerate one value, or Exists, to tolerate any.
+	// Empty means Equal.
+	Operator Operator `json:"operator,omitempty" yaml:"operator,omitempty"`
+
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$`
+
+	// Value is the value to tolerate. It must be empty with Exists.
+	Value string `json:"value,omitempty" yaml:"value,omitempty"`
+
+	// +kubebuilder:validation:Enum="";NoSchedule;PreferNoSchedule;NoExecute
+
+	// Effect is the effect to tolerate. Empty means every effect.
+	Effect Effect `json:"effect,omitempty" yaml:"effect,omitempty"`
 
 	// Seconds is how long a running pod stays once a NoExecute taint matches.
-	// Nil is for ever; 0 is not at all.
+	// Unset means for ever, and 0 not at all. It needs the effect NoExecute.
 	Seconds *int64 `json:"tolerationSeconds,omitempty" yaml:"tolerationSeconds,omitempty"`
 }
+
+// +kubebuilder:object:generate=true
 
 // Tolerations is the list of a pod's tolerations. Its order matters only for
 // eviction, which uses the first one that matches each taint.
@@ -54,7 +77,7 @@ func (ts Tolerations) With(more ...Toleration) Tolerations {
 			out, has[text] = append(out, t), true
 		}
 	}
-	return out.clone()
+	return out.DeepCopy()
 }
 
 // Untolerated returns the taints, of every effect, that no toleration matches,

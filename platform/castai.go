@@ -11,19 +11,48 @@ import (
 	"github.com/placement/placement/internal/syntax"
 )
 
+// +kubebuilder:object:generate=true
+
 // A DedicatedNodeAffinity is one dedicated_node_affinity block of a CAST AI
 // node template: a group of sole-tenant nodes. The zero value is invalid.
 type DedicatedNodeAffinity struct {
-	Name          string                 `json:"name" yaml:"name"`
-	AZName        string                 `json:"az_name" yaml:"az_name"`
-	InstanceTypes []string               `json:"instance_types" yaml:"instance_types"`
-	Affinity      placement.Requirements `json:"affinity,omitempty" yaml:"affinity,omitempty"`
+	// +kubebuilder:validation:MinLength=1
 
-	// For these three, 0 is unset.
-	CPUsPerGPU     int32 `json:"cpus_per_gpu,omitempty" yaml:"cpus_per_gpu,omitempty"`
+	// Name is the name of the node group.
+	Name string `json:"name" yaml:"name"`
+
+	// +kubebuilder:validation:MinLength=1
+
+	// AZName is the zone of the node group.
+	AZName string `json:"az_name" yaml:"az_name"`
+
+	// +optional
+	// +kubebuilder:validation:items:MinLength=1
+
+	// InstanceTypes are the instance types in the node group.
+	InstanceTypes []string `json:"instance_types" yaml:"instance_types"`
+
+	// Affinity holds requirements on the affinity labels of the node group.
+	Affinity placement.Requirements `json:"affinity,omitempty" yaml:"affinity,omitempty"`
+
+	// +kubebuilder:validation:Minimum=0
+
+	// CPUsPerGPU is the number of CPUs for each GPU. 0 means unset.
+	CPUsPerGPU int32 `json:"cpus_per_gpu,omitempty" yaml:"cpus_per_gpu,omitempty"`
+
+	// +kubebuilder:validation:Minimum=0
+
+	// MinGPUsPerNode is the least number of GPUs on a node. 0 means unset.
 	MinGPUsPerNode int32 `json:"min_gpus_per_node,omitempty" yaml:"min_gpus_per_node,omitempty"`
-	MaxCPU         int32 `json:"max_cpu,omitempty" yaml:"max_cpu,omitempty"`
+
+	// +kubebuilder:validation:Minimum=0
+
+	// MaxCPU is the most CPUs to use. It must be a multiple of cpus_per_gpu
+	// times min_gpus_per_node, as far as those are set. 0 means unset.
+	MaxCPU int32 `json:"max_cpu,omitempty" yaml:"max_cpu,omitempty"`
 }
+
+// +kubebuilder:object:generate=true
 
 // DedicatedNodeAffinities is all the dedicated_node_affinity blocks of a node
 // template. In JSON and YAML it has the shape of its Blocks.

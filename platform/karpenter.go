@@ -14,18 +14,40 @@ import (
 	"github.com/placement/placement/internal/syntax"
 )
 
+// +kubebuilder:object:generate=true
+
 // A KarpenterRequirement is one of the requirements of a Karpenter NodePool.
 // Besides Kubernetes's operators it takes "Gte" and "Lte". The zero value is
 // invalid.
 type KarpenterRequirement struct {
-	Key      string             `json:"key" yaml:"key"`
+	// +kubebuilder:validation:MaxLength=317
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$`
+
+	// Key is the label to test.
+	Key string `json:"key" yaml:"key"`
+
+	// +kubebuilder:validation:Enum=In;NotIn;Exists;DoesNotExist;Gt;Lt;Gte;Lte
+
+	// Operator is In, NotIn, Exists, DoesNotExist, Gt, Lt, Gte or Lte.
 	Operator placement.Operator `json:"operator" yaml:"operator"`
-	Values   []string           `json:"values,omitempty" yaml:"values,omitempty"`
+
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:Pattern=`^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$`
+
+	// Values has at least one entry for In, and one integer of 0 or more for Gt,
+	// Lt, Gte and Lte.
+	Values []string `json:"values,omitempty" yaml:"values,omitempty"`
+
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=50
 
 	// MinValues is how many different values Karpenter must be able to choose
 	// from, 1 to 50. It does not change which nodes match.
 	MinValues *int `json:"minValues,omitempty" yaml:"minValues,omitempty"`
 }
+
+// +kubebuilder:object:generate=true
+// +kubebuilder:validation:MaxItems=100
 
 // KarpenterRequirements is the requirements of a NodePool, which must all hold.
 type KarpenterRequirements []KarpenterRequirement

@@ -1,7 +1,6 @@
 package platform
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/placement/placement"
@@ -48,19 +47,7 @@ func (rs *KarpenterRequirements) UnmarshalYAML(fill func(any) error) error {
 func (rs KarpenterRequirements) MarshalYAML() (any, error) {
 	var list any
 	if rs != nil {
-		list = []KarpenterRequirement(rs.clone())
+		list = []KarpenterRequirement(rs.DeepCopy())
 	}
 	return list, nil
-}
-
-func (rs KarpenterRequirements) clone() KarpenterRequirements {
-	rs = slices.Clone(rs)
-	for i, r := range rs {
-		rs[i].Values = slices.Clone(r.Values)
-		if r.MinValues != nil {
-			n := *r.MinValues
-			rs[i].MinValues = &n
-		}
-	}
-	return rs
 }
