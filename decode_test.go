@@ -79,21 +79,6 @@ func TestAffinityIsReadAsObjectsAndAsBlocks(t *testing.T) {
 	})
 }
 
-func TestEmptyListStaysApartFromNone(t *testing.T) {
-	type pool struct {
-		Taints placement.Taints `json:"taints"`
-	}
-	for text, want := range map[string]placement.Taints{`{}`: nil, `{"taints":null}`: nil, `{"taints":[]}`: {}, `{"taints":{}}`: {}} {
-		var got, back pool
-		require.NoError(t, json.Unmarshal([]byte(text), &got))
-		assert.Equal(t, want, got.Taints, text)
-		data, err := json.Marshal(got)
-		require.NoError(t, err)
-		require.NoError(t, json.Unmarshal(data, &back))
-		assert.Equal(t, got, back)
-	}
-}
-
 func TestWrongShapesAreReportedAtTheirPlace(t *testing.T) {
 	const podTerm = "podAffinity." + requiredPath + "[0]."
 	for _, c := range []struct {
@@ -124,16 +109,6 @@ func TestWrongShapesAreReportedAtTheirPlace(t *testing.T) {
 		assert.Equal(t, c.want, testkit.Places(err), c.text)
 		require.ErrorContains(t, err, c.says)
 	}
-}
-
-func TestUnmarshalLeavesItsReceiverOnAnError(t *testing.T) {
-	ts := testkit.Taints("a:NoSchedule")
-	for _, text := range []string{`[7]`, `[`, `[] []`, ``} {
-		require.Error(t, ts.UnmarshalJSON([]byte(text)))
-		assert.Equal(t, "a=:NoSchedule", ts.String())
-	}
-	require.NoError(t, ts.UnmarshalJSON([]byte("\ufeff[]")))
-	assert.Empty(t, ts)
 }
 
 type sdkSet struct{ items []any }

@@ -1,14 +1,21 @@
 package placement
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
+
+	kjson "sigs.k8s.io/json"
 
 	"github.com/placement/placement/internal/shape"
 )
 
 // UnmarshalJSON reads any form that [DecodeTaints] does.
 func (ts *Taints) UnmarshalJSON(data []byte) error {
+	if plain, ok := strictJSON[[]Taint](data); ok {
+		*ts = plain
+		return nil
+	}
 	return unmarshal(ts, readTaints, shape.FromJSON, data)
 }
 
@@ -27,6 +34,10 @@ func (ts Taints) MarshalYAML() (any, error) {
 
 // UnmarshalJSON reads any form that [DecodeTolerations] does.
 func (ts *Tolerations) UnmarshalJSON(data []byte) error {
+	if plain, ok := strictJSON[[]Toleration](data); ok {
+		*ts = plain
+		return nil
+	}
 	return unmarshal(ts, readTolerations, shape.FromJSON, data)
 }
 
@@ -42,6 +53,10 @@ func (ts Tolerations) MarshalYAML() (any, error) {
 
 // UnmarshalJSON reads any form that [DecodeRequirements] does.
 func (rs *Requirements) UnmarshalJSON(data []byte) error {
+	if plain, ok := strictJSON[[]Requirement](data); ok {
+		*rs = plain
+		return nil
+	}
 	return unmarshal(rs, readRequirements, shape.FromJSON, data)
 }
 
@@ -57,6 +72,10 @@ func (rs Requirements) MarshalYAML() (any, error) {
 
 // UnmarshalJSON reads what [DecodeAffinity] does under nodeAffinity.
 func (a *NodeAffinity) UnmarshalJSON(data []byte) error {
+	if w, ok := strictJSON[*wireNodeAffinity](data); ok && w != nil {
+		*a = w.nodeAffinity()
+		return nil
+	}
 	return unmarshal(a, readNodeAffinity, shape.FromJSON, data)
 }
 
@@ -87,6 +106,10 @@ func (a *PodAffinity) UnmarshalYAML(fill func(any) error) error {
 
 // UnmarshalJSON reads any form that [DecodeAffinity] does.
 func (a *Affinity) UnmarshalJSON(data []byte) error {
+	if w, ok := strictJSON[*wireAffinity](data); ok && w != nil {
+		*a = Affinity{w.Node.nodeAffinity(), w.Pod.podAffinity(), w.PodAnti.podAffinity()}
+		return nil
+	}
 	return unmarshal(a, readAffinity, shape.FromJSON, data)
 }
 
@@ -103,6 +126,17 @@ func (a Affinity) MarshalJSON() ([]byte, error) {
 // MarshalYAML writes core/v1's shape.
 func (a Affinity) MarshalYAML() (any, error) {
 	return a.DeepCopy().wire(), nil
+}
+
+// strictJSON is the quick way for the usual input: core/v1's shape, with exact
+// field names and none repeated. Any other shape, every error, and input that
+// could be near a limit are left to the decoder.
+func strictJSON[T any](data []byte) (v T, ok bool) {
+	if len(data) > shape.MaxText/4 || bytes.Count(data, []byte(",")) >= shape.MaxEntries {
+		return v, false
+	}
+	strictErrs, err := kjson.UnmarshalStrict(data, &v)
+	return v, err == nil && len(strictErrs) == 0
 }
 
 // unmarshal replaces *p with what it decodes from the source. On an error it
@@ -128,17 +162,19 @@ func listOrNull[S ~[]T, T any](list S) any {
 	return []T(list)
 }
 
-// The wire types have core/v1's shape, with tags for YAML too.
+// The wire types have core/v1's shape, with tags for YAML too, and no methods
+// that an encoder would call.
 type (
 	wireAffinity struct {
 		Node    *wireNodeAffinity `json:"nodeAffinity,omitempty" yaml:"nodeAffinity,omitempty"`
-		Pod     *PodAffinity      `json:"podAffinity,omitempty" yaml:"podAffinity,omitempty"`
-		PodAnti *PodAffinity      `json:"podAntiAffinity,omitempty" yaml:"podAntiAffinity,omitempty"`
+		Pod     *wirePodAffinity  `json:"podAffinity,omitempty" yaml:"podAffinity,omitempty"`
+		PodAnti *wirePodAffinity  `json:"podAntiAffinity,omitempty" yaml:"podAntiAffinity,omitempty"`
 	}
 	wireNodeAffinity struct {
 		Required  *wireNodeSelector `json:"requiredDuringSchedulingIgnoredDuringExecution,omitempty" yaml:"requiredDuringSchedulingIgnoredDuringExecution,omitempty"`
 		Preferred []Preference      `json:"preferredDuringSchedulingIgnoredDuringExecution,omitempty" yaml:"preferredDuringSchedulingIgnoredDuringExecution,omitempty"`
 	}
+	wirePodAffinity  PodAffinity
 	wireNodeSelector struct {
 		Terms []Term `json:"nodeSelectorTerms" yaml:"nodeSelectorTerms"`
 	}
@@ -157,10 +193,28 @@ func (a Affinity) wire() (w wireAffinity) {
 		w.Node = a.Node.wire()
 	}
 	if !a.Pod.IsZero() {
-		w.Pod = &a.Pod
+		w.Pod = (*wirePodAffinity)(&a.Pod)
 	}
 	if !a.PodAnti.IsZero() {
-		w.PodAnti = &a.PodAnti
+		w.PodAnti = (*wirePodAffinity)(&a.PodAnti)
 	}
 	return w
+}
+
+func (w *wireNodeAffinity) nodeAffinity() NodeAffinity {
+	if w == nil {
+		return NodeAffinity{}
+	}
+	a := NodeAffinity{Preferred: w.Preferred}
+	if w.Required != nil {
+		a.Required = append([]Term{}, w.Required.Terms...) // never nil, which would allow every node
+	}
+	return a
+}
+
+func (w *wirePodAffinity) podAffinity() PodAffinity {
+	if w == nil {
+		return PodAffinity{}
+	}
+	return PodAffinity(*w)
 }

@@ -66,20 +66,6 @@ func (p Pod) Fits(n Node) bool {
 	return p.Affinity.Node.Matches(n)
 }
 
-// Stranded returns copies of the pods that fit some node before a change and
-// no node after it, in their order. Compare nodes with nodes, or templates with
-// templates: a pod that names its node fits no template. A pod that still fits
-// may yet be evicted; see [Tolerations.EvictAfter].
-func Stranded(pods []Pod, before, after []Node) []Pod {
-	var out []Pod
-	for _, p := range pods {
-		if slices.ContainsFunc(before, p.Fits) && !slices.ContainsFunc(after, p.Fits) {
-			out = append(out, *p.DeepCopy())
-		}
-	}
-	return out
-}
-
 // Matches reports whether a allows the node: Required is nil, or one of its
 // terms matches. As in the scheduler, a term that is empty or cannot be parsed
 // matches nothing, while the other terms still count. It does not allocate.

@@ -96,17 +96,6 @@ func TestExplainReadsAsSentences(t *testing.T) {
 	}, p.Explain(sampleNode()))
 }
 
-func TestStrandedAreThoseThatLoseTheirLastNode(t *testing.T) {
-	tainted := placement.Node{Taints: testkit.Taints("a:NoSchedule")}
-	pods := []placement.Pod{
-		{Name: "never fitted", NodeSelector: map[string]string{"x": "y"}},
-		{Name: "stranded"},
-		{Name: "tolerant", Tolerations: tainted.Taints.Tolerations()},
-	}
-	assert.Equal(t, pods[1:2], placement.Stranded(pods, []placement.Node{{}}, []placement.Node{tainted}))
-	assert.Empty(t, placement.Stranded(pods, []placement.Node{{}}, []placement.Node{tainted, {}}))
-}
-
 func TestMatchingDoesNotAllocate(t *testing.T) {
 	for seed := range 300 {
 		p, n := placementtest.Pod().Example(seed), placementtest.Node().Example(seed)

@@ -27,30 +27,32 @@ func (ts Taints) Hash() string {
 // Equal reports whether ts and other hold the same taints, whatever their
 // order and repeats.
 func (ts Taints) Equal(other Taints) bool {
-	return ts.Keeper() == other.Keeper()
+	// Different taints never print alike, so there is no need to print them.
+	if max(len(ts), len(other)) > 16 {
+		return maps.Equal(setOf(ts), setOf(other))
+	}
+	return ts.hasAll(other) && other.hasAll(ts)
 }
 
+func (ts Taints) hasAll(other Taints) bool {
+	for _, t := range other {
+		if !slices.Contains(ts, t) {
+			return false
+		}
+	}
+	return true
+}
+
+// appendKeeper is [appendList] without its printer, whose call would move the
+// buffers to the heap.
 func (ts Taints) appendKeeper(b []byte) []byte {
-	type span struct{ start, end int }
 	spans, text := make([]span, 0, 16), scratch(cap(b))
 	for i := range ts {
 		start := len(text)
 		text = ts[i].appendText(text)
 		spans = append(spans, span{start, len(text)})
 	}
-	slices.SortFunc(spans, func(x, y span) int {
-		return bytes.Compare(text[x.start:x.end], text[y.start:y.end])
-	})
-	var last []byte
-	for i, s := range spans {
-		if taint := text[s.start:s.end]; !bytes.Equal(taint, last) {
-			if i > 0 {
-				b = append(b, ',')
-			}
-			b, last = append(b, taint...), taint
-		}
-	}
-	return b
+	return appendSorted(b, text, set, spans, ",")
 }
 
 // Keeper returns String sorted and without repeats. If any toleration has
@@ -60,7 +62,7 @@ func (ts Tolerations) Keeper() string {
 	if slices.ContainsFunc(ts, func(t Toleration) bool { return t.Seconds != nil }) {
 		return ts.String()
 	}
-	return commas(set(canonical, ts, func(t Toleration, _ form) string { return t.String() }))
+	return string(ts.appendText(nil, canonical))
 }
 
 // Hash returns the SHA-256 of Keeper in lower-case hex.
@@ -76,7 +78,7 @@ func (ts Tolerations) Equal(other Tolerations) bool {
 // Keeper returns String with the requirements and their values sorted, and
 // without the repeats that mean nothing. The format is frozen.
 func (rs Requirements) Keeper() string {
-	return rs.text(canonical)
+	return string(rs.appendText(nil, canonical))
 }
 
 // Hash returns the SHA-256 of Keeper in lower-case hex.
@@ -101,24 +103,25 @@ func (a NodeAffinity) Hash() string {
 
 // Equal reports whether a and other have the same Keeper.
 func (a NodeAffinity) Equal(other NodeAffinity) bool {
-	return a.Keeper() == other.Keeper()
+	return Affinity{Node: a}.Equal(Affinity{Node: other})
 }
 
 // Keeper returns String with every list sorted, and without the repeats that
 // mean nothing. It is empty for the zero value. The format is frozen.
 func (a Affinity) Keeper() string {
-	return a.text(canonical)
+	return string(a.appendText(newBuffer(), canonical))
 }
 
 // Hash returns the SHA-256 of Keeper in lower-case hex.
 func (a Affinity) Hash() string {
-	return hash([]byte(a.Keeper()))
+	return hash(a.appendText(newBuffer(), canonical))
 }
 
 // Equal reports whether a and other have the same Keeper. That compares
 // structure and not logic: the label app=web is not "app in (web)".
 func (a Affinity) Equal(other Affinity) bool {
-	return a.Keeper() == other.Keeper()
+	first := a.appendText(newBuffer(), canonical)
+	return bytes.Equal(first, other.appendText(first[len(first):], canonical))
 }
 
 // Keeper returns String, which is already sorted. It is empty for no labels.

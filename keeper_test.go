@@ -1,6 +1,7 @@
 package placement_test
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -68,4 +69,22 @@ func TestKeepersHashChangesExactlyWithChanged(t *testing.T) {
 		require.Equal(t, a.Changed(b) == nil, a.Hash() == b.Hash())
 		require.Equal(t, a.Changed(b), b.Changed(a))
 	})
+}
+
+func TestTaintsAreEqualAsTheirKeepersAreAtAnyLength(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		ts := testkit.ManyTaints(rapid.IntRange(1, 24).Draw(t, "length"))
+		repeats := rapid.SliceOfN(rapid.SampledFrom(ts), 0, 3).Draw(t, "repeats")
+		other := placement.Taints(rapid.Permutation(slices.Concat(ts, repeats)).Draw(t, "other"))
+		if rapid.Bool().Draw(t, "edit") {
+			edit(t, reflect.ValueOf(&other))
+		}
+		require.Equal(t, ts.Keeper() == other.Keeper(), ts.Equal(other))
+		require.Equal(t, ts.Keeper() == other.Keeper(), other.Equal(ts))
+	})
+}
+
+func TestAffinityHashAllocatesTwice(t *testing.T) {
+	a := testkit.EverydayAffinity()
+	assert.LessOrEqual(t, testing.AllocsPerRun(20, func() { _ = a.Hash() }), 2.0)
 }

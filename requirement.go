@@ -43,7 +43,7 @@ type Requirements []Requirement
 // Equal reports whether r and other are the same but for the order of their
 // values and, for In and NotIn, repeats.
 func (r Requirement) Equal(other Requirement) bool {
-	return r.text(canonical) == other.text(canonical)
+	return Requirements{r}.Equal(Requirements{other})
 }
 
 // NodeAffinity returns the affinity that requires rs as its one term. With no

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/placement/placement/internal/syntax"
 )
@@ -195,7 +196,7 @@ func (r Requirement) wrongCount() Problems {
 	case r.Operator.takesSet():
 		return problem(KindRequired, "", string(r.Operator)+" needs at least one value")
 	case r.Operator.takesNone():
-		return problem(KindInvalid, commas(r.Values), string(r.Operator)+" takes no values")
+		return problem(KindInvalid, strings.Join(r.Values, ","), string(r.Operator)+" takes no values")
 	}
 	return r.needsOneValue()
 }
@@ -205,7 +206,7 @@ func (r Requirement) needsOneValue() Problems {
 	if len(r.Values) == 0 {
 		kind = KindRequired
 	}
-	return problem(kind, commas(r.Values), fmt.Sprintf("%s needs exactly one value here, not %d", r.Operator, len(r.Values)))
+	return problem(kind, strings.Join(r.Values, ","), fmt.Sprintf("%s needs exactly one value here, not %d", r.Operator, len(r.Values)))
 }
 
 // fieldShape reports what keeps the scheduler from reading r as a field
@@ -309,7 +310,7 @@ func (t PodTerm) problems() (ps Problems) {
 
 func (t PodTerm) labelKeyProblems(keys []string) Problems {
 	if len(keys) > 0 && t.LabelSelector == nil {
-		return problem(KindInvalid, commas(keys), "these keys need a labelSelector, if only an empty one")
+		return problem(KindInvalid, strings.Join(keys, ","), "these keys need a labelSelector, if only an empty one")
 	}
 	return each(keys, checkKey)
 }

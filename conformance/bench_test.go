@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
@@ -76,19 +77,22 @@ func peerHash(ts []corev1.Taint) string {
 	return hex.EncodeToString(sum[:])
 }
 
+func peerHashstructure[T any](v T) uint64 {
+	return first(hashstructure.Hash(v, hashstructure.FormatV2, &hashstructure.HashOptions{SlicesAsSets: true, IgnoreZeroValue: true, ZeroNil: true}))
+}
+
+func peerEqual(a, b []corev1.Taint) bool {
+	in := make(map[corev1.Taint]bool, len(a))
+	for _, t := range a {
+		in[t] = true
+	}
+	return len(a) == len(b) && !slices.ContainsFunc(b, func(t corev1.Taint) bool { return !in[t] })
+}
+
 // cluster returns 3 terms of 3 expressions, and 5,000 nodes of 20 labels.
 func cluster(t testing.TB) (placement.NodeAffinity, []placement.Node, *nodeaffinity.NodeSelector, []*corev1.Node) {
 	t.Helper()
-	var a placement.NodeAffinity
-	for _, text := range []string{
-		"topology.kubernetes.io/zone in (zone-0,zone-1),kubernetes.io/arch=arm64,!example.com/spot",
-		"topology.kubernetes.io/zone=zone-2,example.com/cores>16,kubernetes.io/arch notin (arm64)",
-		"example.com/spot,example.com/cores<16,kubernetes.io/arch in (amd64)",
-	} {
-		rs, err := placement.ParseRequirements(text)
-		require.NoError(t, err)
-		a.Required = append(a.Required, placement.Term{MatchExpressions: rs})
-	}
+	a := testkit.EverydayAffinity().Node
 	nodes, theirs := make([]placement.Node, 5000), make([]*corev1.Node, 5000)
 	for i := range nodes {
 		labels := map[string]string{
@@ -126,6 +130,8 @@ func TestPeersGiveOurAnswers(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, ts.ToCoreV1(), parsed)
 	assert.Equal(t, ts.Hash(), peerHash(parsed))
+	assert.True(t, peerEqual(parsed, slices.Concat(parsed[1:], parsed[:1])))
+	assert.False(t, peerEqual(parsed[1:], parsed[:49]))
 	require.Error(t, peerValidate(append(parsed, parsed[0])))
 
 	a, nodes, selector, theirs := cluster(t)
@@ -176,9 +182,29 @@ func BenchmarkPeers(b *testing.B) {
 	run(b, "work=Hash8/by=peer", func() string { return peerHash(core) })
 	run(b, "work=Hash8/by=floor", func() [sha256.Size]byte { return sha256.Sum256(keeper) })
 	run(b, "work=Hashstructure8/by=ours", ts.Hash)
-	run(b, "work=Hashstructure8/by=peer", func() uint64 {
-		return first(hashstructure.Hash(core, hashstructure.FormatV2, &hashstructure.HashOptions{SlicesAsSets: true, IgnoreZeroValue: true, ZeroNil: true}))
+	run(b, "work=Hashstructure8/by=peer", func() uint64 { return peerHashstructure(core) })
+
+	reversed := slices.Clone(ts)
+	slices.Reverse(reversed)
+	coreReversed, data := reversed.ToCoreV1(), first(json.Marshal(ts))
+	run(b, "work=Equal8/by=ours", func() bool { return ts.Equal(reversed) })
+	run(b, "work=Equal8/by=peer", func() bool { return peerEqual(core, coreReversed) })
+	run(b, "work=JSON8/by=ours", func() error { return json.Unmarshal(data, new(placement.Taints)) })
+	run(b, "work=JSON8/by=peer", func() error { return json.Unmarshal(data, new([]corev1.Taint)) })
+
+	affinity, same := testkit.EverydayAffinity(), testkit.EverydayAffinity()
+	coreAffinity, coreSame, affinityData := affinity.ToCoreV1(), same.ToCoreV1(), first(json.Marshal(affinity))
+	run(b, "work=AffinityHash/by=ours", affinity.Hash)
+	run(b, "work=AffinityHash/by=peer", func() string {
+		sum := sha256.Sum256(first(json.Marshal(coreAffinity)))
+		return hex.EncodeToString(sum[:])
 	})
+	run(b, "work=AffinityHashstructure/by=ours", affinity.Hash)
+	run(b, "work=AffinityHashstructure/by=peer", func() uint64 { return peerHashstructure(coreAffinity) })
+	run(b, "work=AffinityEqual/by=ours", func() bool { return affinity.Equal(same) })
+	run(b, "work=AffinityEqual/by=peer", func() bool { return equality.Semantic.DeepEqual(coreAffinity, coreSame) })
+	run(b, "work=AffinityJSON/by=ours", func() error { return json.Unmarshal(affinityData, new(placement.Affinity)) })
+	run(b, "work=AffinityJSON/by=peer", func() error { return json.Unmarshal(affinityData, new(corev1.Affinity)) })
 
 	a, nodes, selector, theirs := cluster(b)
 	run(b, "work=Match5000/by=ours", func() int { return count(nodes, a.Matches) })

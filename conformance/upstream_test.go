@@ -25,7 +25,7 @@ import (
 )
 
 func coreNode(n placement.Node) *corev1.Node {
-	return &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: n.Name, Labels: n.Labels}}
+	return &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: n.Name, Labels: n.Labels}, Spec: corev1.NodeSpec{Taints: n.Taints.ToCoreV1()}}
 }
 
 func TestKeysAndValuesAgreeWithApimachinery(t *testing.T) {

@@ -19,12 +19,17 @@ func Field(s string) string {
 	return string(AppendField(nil, s))
 }
 
-// Word is [Field] for places where an empty string must still show.
-func Word(s string) string {
+// AppendWord is [AppendField] for places where an empty string must still show.
+func AppendWord(b []byte, s string) []byte {
 	if s == "" {
-		return `""`
+		return append(b, `""`...)
 	}
-	return Field(s)
+	return AppendField(b, s)
+}
+
+// Word returns what [AppendWord] appends.
+func Word(s string) string {
+	return string(AppendWord(nil, s))
 }
 
 // Cut shortens s to a length that suits a message.

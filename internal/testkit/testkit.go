@@ -59,6 +59,23 @@ func ManyTaints(n int) placement.Taints {
 	return ts
 }
 
+// EverydayAffinity returns 3 node terms of 3 requirements, and a pod term.
+func EverydayAffinity() (a placement.Affinity) {
+	for _, text := range []string{
+		"topology.kubernetes.io/zone in (zone-0,zone-1),kubernetes.io/arch=arm64,!example.com/spot",
+		"topology.kubernetes.io/zone=zone-2,example.com/cores>16,kubernetes.io/arch notin (arm64)",
+		"example.com/spot,example.com/cores<16,kubernetes.io/arch in (amd64)",
+	} {
+		rs, err := placement.ParseRequirements(text)
+		if err != nil {
+			panic(err)
+		}
+		a.Node.Required = append(a.Node.Required, placement.Term{MatchExpressions: rs})
+	}
+	a.PodAnti.Required = []placement.PodTerm{{TopologyKey: "kubernetes.io/hostname", LabelSelector: &placement.Selector{MatchLabels: map[string]string{"app": "web"}}}}
+	return a
+}
+
 // Places returns "path kind" for each problem in err. Any other error shows as
 // its text, so that a comparison fails readably.
 func Places(err error) []string {
