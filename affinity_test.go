@@ -44,3 +44,17 @@ func TestAndPairsTerms(t *testing.T) {
 	require.NoError(t, errOf(hundred.And(hundred)))
 	require.ErrorIs(t, errOf(hundred.And(requiring(slices.Repeat(arm.Required, 101)...))), placement.ErrTooLarge)
 }
+
+func TestAndRefusesMoreThanAMillionRequirementsAndValues(t *testing.T) {
+	many := requiring(slices.Repeat([]placement.Term{term(req("b", "Exists"))}, 10_000)...)
+	wide := func(values int) placement.NodeAffinity {
+		return requiring(fields(req("a", "In", make([]string, values)...)))
+	}
+	for _, values := range []int{99, 10_000} {
+		require.ErrorIs(t, errOf(wide(values).And(many)), placement.ErrTooLarge)
+		require.ErrorIs(t, errOf(many.And(wide(values))), placement.ErrTooLarge)
+	}
+	both, err := wide(98).And(many) // exactly a million
+	require.NoError(t, err)
+	assert.Len(t, both.Required, 10_000)
+}

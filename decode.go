@@ -1,21 +1,18 @@
 package placement
 
-import (
-	"maps"
-	"slices"
-	"strings"
-
-	"github.com/placement/placement/internal/shape"
-)
+import "github.com/placement/placement/internal/shape"
 
 // DecodeTaints reads taints from what encoding/json, a YAML library, an
 // unstructured object or SDKv2's Get hands over. It checks their shape and
 // reports [Problems]; call [Taints.Validate] to check their content.
 //
-// v may be a list of objects or of "key=value:Effect" strings, one object, one
-// string as [ParseTaints] splits it, or a map of key to "value:Effect". Field
-// names match in any letter case, with or without underscores, and effects go
-// through [EffectOf]. Booleans and whole numbers become text. Nil gives nil.
+// v may be a list of objects or of "key=value:Effect" strings, one object, or
+// one string as [ParseTaints] splits it. An object with none of a taint's fields
+// is a map, read in key order, of key to "value:Effect", to an effect alone or
+// to a list of those; or of any name to a taint object.
+//
+// Field names match in any letter case, with or without underscores, and effects
+// go through [EffectOf]. Booleans and whole numbers become text. Nil gives nil.
 func DecodeTaints(v any) (Taints, error) {
 	return decode(v, readTaints)
 }
@@ -50,73 +47,6 @@ func decode[T any](v any, read func(*shape.Node) T) (T, error) {
 	})).Err()
 }
 
-func readTaints(n *shape.Node) Taints {
-	if s, ok := n.AsString(); ok {
-		return readTaintsText(n, s)
-	}
-	if isTaintsMap(n) {
-		return readTaintsMap(n)
-	}
-	filled := filter(n.Entries(), func(entry *shape.Node) bool {
-		s, isText := entry.AsString()
-		return !isText || strings.TrimSpace(s) != ""
-	})
-	return mapSlice(filled, readTaint)
-}
-
-func readTaintsText(n *shape.Node, s string) (ts Taints) {
-	for i, entry := range entries(s) {
-		if err := shape.CheckEntries(i + 1); err != nil {
-			n.Abort(err)
-			return nil
-		}
-		ts = append(ts, readTaint(n.Piece(i, entry)))
-	}
-	return ts
-}
-
-// isTaintsMap reports whether every value of n has a colon. If only some have,
-// and n has no field of a taint, it is a map with a fault to report.
-func isTaintsMap(n *shape.Node) bool {
-	values := n.Strings()
-	colons := len(filter(values, func(s string) bool { return strings.Contains(s, ":") }))
-	return colons > 0 && (colons == len(values) || !n.HasAny(taintFields(new(Taint))))
-}
-
-func readTaintsMap(n *shape.Node) Taints {
-	byKey := n.TextMap()
-	return mapSlice(slices.Sorted(maps.Keys(byKey)), func(key string) Taint {
-		// The key stays out of the text, so that nothing in it can be syntax.
-		t, ps := splitTaint("=" + byKey[key])
-		for _, p := range ps {
-			n.Report(string(p.Kind), key+"="+byKey[key], p.Detail)
-		}
-		t.Key = key
-		return t
-	})
-}
-
-func readTaint(n *shape.Node) (t Taint) {
-	if s, ok := n.AsString(); ok {
-		t, ps := splitTaint(s)
-		for _, p := range ps {
-			n.Report(string(p.Kind), p.Value, p.Detail)
-		}
-		return t
-	}
-	n.Object(taintFields(&t))
-	return t
-}
-
-func taintFields(t *Taint) shape.Fields {
-	return shape.Fields{
-		"key":       shape.Into(&t.Key, (*shape.Node).Text),
-		"value":     shape.Into(&t.Value, (*shape.Node).Text),
-		"effect":    shape.Into(&t.Effect, readEffect),
-		"timeAdded": func(*shape.Node) {},
-	}
-}
-
 func readEffect(n *shape.Node) Effect     { return EffectOf(n.Text()) }
 func readOperator(n *shape.Node) Operator { return OperatorOf(n.Text()) }
 
@@ -139,7 +69,7 @@ func readRequirements(n *shape.Node) Requirements {
 			"key":      shape.Into(&r.Key, (*shape.Node).Text),
 			"operator": shape.Into(&r.Operator, readOperator),
 			"values":   shape.Into(&r.Values, (*shape.Node).Texts),
-		})
+		}, shape.Foreign{Name: "minValues", Advice: "it is Karpenter's, and needs platform.KarpenterRequirements"})
 		return r
 	})
 }

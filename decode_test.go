@@ -1,6 +1,7 @@
 package placement_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -33,22 +34,6 @@ func reads[T fmt.Stringer](t *testing.T, decode func(any) (T, error), cases map[
 		require.NoError(t, err, text)
 		assert.Equal(t, direct, decoded, text)
 	}
-}
-
-func TestTaintsAreReadInEveryShape(t *testing.T) {
-	reads(t, placement.DecodeTaints, map[string]string{
-		`[{"key":"quiet","effect":"NoSchedule"}]`:                          "quiet=:NoSchedule",
-		`[{"key":"quiet","value":null,"effect":"NO_SCHEDULE"}]`:            "quiet=:NoSchedule",
-		`{"KEY":"quiet","Effect":"no-schedule","time_added":"2026-01-01"}`: "quiet=:NoSchedule",
-		`["quiet:NoSchedule"]`:                                             "quiet=:NoSchedule",
-		`{"quiet":":NoSchedule"}`:                                          "quiet=:NoSchedule",
-		`["", " b = 1 : NoExecute ", " ", {"key":"a","value":true}]`:       "b=1:NoExecute,a=true:",
-		`"b:NoExecute, a=1:NoExecute,\r\n"`:                                "b=:NoExecute,a=1:NoExecute",
-		`{"key":"k:NoExecute","build":"big:NoSchedule"}`:                   "build=big:NoSchedule,key=k:NoExecute",
-		`{"a=b":"c:NoSchedule"}`:                                           `"a=b"=c:NoSchedule`,
-		`{"key":7,"value":-12,"effect":"NextYear"}`:                        "7=-12:NextYear",
-		`["a b:Never", "a b:Never", null]`:                                 `"a b"=:Never,"a b"=:Never,=:`,
-	})
 }
 
 func TestTolerationsAndRequirementsAreReadInEveryShape(t *testing.T) {
@@ -194,4 +179,11 @@ func readsBack[T fmt.Stringer](t *testing.T, data []byte) {
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(written, &back))
 	require.Equal(t, v.String(), back.String())
+}
+
+func TestKarpentersRequirementsAreSentToTheirType(t *testing.T) {
+	for _, text := range []string{`{"key":"gen","operator":"Gte","values":["3"]}`, `{"key":"gen","operator":"LTE","values":["3"]}`, `{"key":"family","operator":"Exists","min_values":2}`} {
+		rs, err := placement.DecodeRequirements(json.RawMessage(text))
+		require.ErrorContains(t, cmp.Or(err, rs.Validate()), "platform.KarpenterRequirements", text)
+	}
 }

@@ -3,6 +3,7 @@ package placement
 import (
 	"bytes"
 	"encoding/json"
+	"reflect"
 	"slices"
 
 	kjson "sigs.k8s.io/json"
@@ -104,7 +105,7 @@ func (a *PodAffinity) UnmarshalYAML(fill func(any) error) error {
 	return unmarshal(a, readPodAffinity, shape.FromYAML, fill)
 }
 
-// UnmarshalJSON reads any form that [DecodeAffinity] does.
+// UnmarshalJSON reads any form that [DecodeAffinity] does. Null leaves a as it is.
 func (a *Affinity) UnmarshalJSON(data []byte) error {
 	if w, ok := strictJSON[*wireAffinity](data); ok && w != nil {
 		*a = Affinity{w.Node.nodeAffinity(), w.Pod.podAffinity(), w.PodAnti.podAffinity()}
@@ -140,10 +141,11 @@ func strictJSON[T any](data []byte) (v T, ok bool) {
 }
 
 // unmarshal replaces *p with what it decodes from the source. On an error it
-// leaves *p alone.
+// leaves *p alone. So does null for an affinity, as encoding/json leaves a
+// struct: clearing one would allow every node.
 func unmarshal[T, Source any](p *T, read func(*shape.Node) T, from func(Source) (shape.Value, error), source Source) error {
 	v, err := from(source)
-	if err != nil {
+	if err != nil || v.IsNull() && reflect.TypeFor[T]().Kind() == reflect.Struct {
 		return err
 	}
 	result, err := decode(v, read)

@@ -93,3 +93,18 @@ func disturb(t *rapid.T, text string) string {
 	}
 	return text
 }
+
+func TestNullLeavesAnAffinityAndClearsAList(t *testing.T) {
+	type values struct {
+		Affinity placement.Affinity
+		Node     placement.NodeAffinity
+		Pod      placement.PodAffinity
+		Taints   placement.Taints
+	}
+	nowhere := placement.NodeAffinity{Required: []placement.Term{}}
+	want := values{Affinity: placement.Affinity{Node: nowhere}, Node: nowhere, Pod: testkit.EverydayAffinity().PodAnti}
+	got := want
+	got.Taints = testkit.Taints("a:NoSchedule")
+	require.NoError(t, json.Unmarshal([]byte(`{"Affinity":null,"Node":null,"Pod": null,"Taints":null}`), &got))
+	assert.Equal(t, want, got)
+}

@@ -73,6 +73,46 @@ func ExampleKeepers() {
 	// [taints]
 }
 
+func ExampleLabels() {
+	labels := placement.Labels{"team": "ml", "example.com/spot": ""}
+	fmt.Println(labels.Validate())
+	fmt.Println(labels.Keeper())
+	// Output:
+	// <nil>
+	// example.com/spot=,team=ml
+}
+
+func ExampleTaintsTo() {
+	type sdkTaint struct{ Key, Value, Effect string } // stands for a cloud SDK's type
+
+	taints, _ := placement.ParseTaints("team=ml:NoSchedule")
+	request := placement.TaintsTo(taints, placement.UpperSnake, func(key, value, effect string) sdkTaint {
+		return sdkTaint{key, value, effect}
+	})
+	fmt.Println(request)
+	fmt.Println(placement.TaintsFrom(request, func(t sdkTaint) (key, value, effect string) {
+		return t.Key, t.Value, t.Effect
+	}))
+	// Output:
+	// [{team ml NO_SCHEDULE}]
+	// team=ml:NoSchedule
+}
+
+func ExampleTaints_Map() {
+	taints, _ := placement.ParseTaints("team=ml:NoSchedule,spot:NoExecute")
+	fmt.Println(taints.Map())
+	// Output: map[spot::NoExecute team:ml:NoSchedule] <nil>
+}
+
+func ExampleTolerations_Lint() {
+	twoMinutes := int64(120)
+	fmt.Println(placement.Tolerations{
+		{Operator: placement.OpExists, Effect: placement.NoExecute, Seconds: &twoMinutes},
+		{Key: "pool", Value: "io", Effect: placement.NoExecute},
+	}.Lint())
+	// Output: [1]: unsatisfiable "pool=io:NoExecute": it never applies to eviction, which uses the first match: [0], *=*:NoExecute for 120s; put it before that one
+}
+
 func ExampleGKEModuleKeeper() {
 	all := placement.Taints{{Key: "managed", Value: "true", Effect: placement.PreferNoSchedule}}
 	own := placement.Taints{{Key: "gpu", Effect: placement.NoSchedule}}

@@ -109,3 +109,10 @@ func TestMatchingDoesNotAllocate(t *testing.T) {
 		}), "%v on %v", p, n)
 	}
 }
+
+func TestRequirementsMatchAsTheirAffinityDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rs, n := placementtest.AnyRequirements().Draw(t, "requirements"), placementtest.Node().Draw(t, "node")
+		require.Equal(t, rs.NodeAffinity().Matches(n), rs.Matches(n.Labels))
+	})
+}

@@ -1,6 +1,8 @@
 package placement_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -87,4 +89,23 @@ func TestTaintsAreEqualAsTheirKeepersAreAtAnyLength(t *testing.T) {
 func TestAffinityHashAllocatesTwice(t *testing.T) {
 	a := testkit.EverydayAffinity()
 	assert.LessOrEqual(t, testing.AllocsPerRun(20, func() { _ = a.Hash() }), 2.0)
+}
+
+func TestFrozenLabels(t *testing.T) {
+	labels := placement.Labels{"b": "x", "a": "", "a-b": "1,c=2", "B": "y"}
+	assert.Equal(t, `B=y,a=,a-b="1,c=2",b=x`, labels.String())
+	assert.Equal(t, labels.String(), labels.Keeper())
+	assert.Equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(labels.Keeper()))), labels.Hash())
+	assert.Empty(t, placement.Labels{}.Keeper())
+}
+
+func TestLabelsAreEqualExactlyWhenTheirKeepersAre(t *testing.T) {
+	text := rapid.SampledFrom([]string{"", "a", "b", "=", ",", "a=", ",b=", `""`})
+	labels := rapid.MapOfN(text, text, 0, 2)
+	rapid.Check(t, func(t *rapid.T) {
+		a := placement.Labels(labels.Draw(t, "a"))
+		for _, b := range rapid.SliceOfN(labels, 20, 20).Draw(t, "others") {
+			require.Equal(t, a.Keeper() == placement.Labels(b).Keeper(), a.Equal(b))
+		}
+	})
 }

@@ -116,3 +116,41 @@ func TestLintReachesEverySelectorOfEveryPodTerm(t *testing.T) {
 	}
 	assert.Equal(t, want, testkit.Places(placement.Affinity{Pod: both, PodAnti: both}.Lint()))
 }
+
+func TestLintReportsATolerationThatEvictionNeverReaches(t *testing.T) {
+	all, io := placement.Toleration{Operator: "Exists", Effect: "NoExecute", Seconds: seconds(120)}, placement.Toleration{Key: "pool", Value: "io", Effect: "NoExecute"}
+	err := placement.Tolerations{all, io}.Lint()
+	assert.Equal(t, []string{"[1] unsatisfiable"}, testkit.Places(err))
+	require.ErrorContains(t, err, "never applies")
+	require.NoError(t, placement.Tolerations{io, all}.Lint())
+}
+
+func TestTolerationsLintAgreesWithBruteForce(t *testing.T) {
+	var taints placement.Taints
+	for _, key := range []string{"a", "b", "other"} {
+		for _, value := range []string{"", "x", "other"} {
+			taints = append(taints, placement.Taint{Key: key, Value: value, Effect: placement.NoExecute})
+		}
+	}
+	toleration := rapid.Custom(func(t *rapid.T) placement.Toleration {
+		tol := rapid.SampledFrom(placement.Tolerations{
+			{Operator: "Exists"}, {Key: "a", Operator: "Exists"}, {Key: "b", Operator: "Exists"}, {Key: "a"}, {Key: "a", Value: "x"}, {Key: "a", Operator: "Equal", Value: "x"},
+		}).Draw(t, "what it matches")
+		if tol.Effect = rapid.SampledFrom([]placement.Effect{"NoExecute", "", "NoSchedule"}).Draw(t, "effect"); tol.Effect == "NoExecute" {
+			tol.Seconds = rapid.SampledFrom([]*int64{nil, seconds(0), seconds(-1), seconds(60)}).Draw(t, "seconds")
+		}
+		return tol
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		ts := placement.Tolerations(rapid.SliceOfN(toleration, 2, 5).Draw(t, "tolerations"))
+		var want []string
+		for i, later := range ts {
+			own := slices.DeleteFunc(slices.Clone(taints), func(taint placement.Taint) bool { return !later.Tolerates(taint) })
+			first := slices.IndexFunc(ts, func(earlier placement.Toleration) bool { return placement.Tolerations{earlier}.Untolerated(own) == nil })
+			if fmt.Sprint(ts[first:first+1].EvictAfter(own)) != fmt.Sprint(ts[i:i+1].EvictAfter(own)) {
+				want = append(want, fmt.Sprintf("[%d] unsatisfiable", i))
+			}
+		}
+		require.Equal(t, want, testkit.Places(ts.Lint()))
+	})
+}

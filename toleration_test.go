@@ -99,3 +99,20 @@ func TestEqualKeepersGiveTheSameFitAndEviction(t *testing.T) {
 		}
 	})
 }
+
+func TestToleratesAgreesWithUntolerated(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		ts, taint := placementtest.AnyTolerations().Draw(t, "tolerations"), placementtest.Taint().Draw(t, "taint")
+		require.Equal(t, ts.Untolerated(placement.Taints{taint}) == nil, slices.ContainsFunc(ts, func(t placement.Toleration) bool { return t.Tolerates(taint) }))
+	})
+}
+
+func TestWithAppendsOnlyWhatIsMissing(t *testing.T) {
+	ts := placement.Tolerations{{Key: "b"}, {Key: "a", Seconds: seconds(5)}, {Key: "b"}}
+	more := placement.Tolerations{{Key: "b", Operator: "Equal"}, {Key: "a", Seconds: seconds(5)}, {Key: "a", Seconds: seconds(6)}, {Key: "c"}, {Key: "c"}}
+	got := ts.With(more...)
+	assert.Equal(t, "b=:*,a=:* for 5s,b=:*,a=:* for 6s,c=:*", got.String())
+	assert.NotSame(t, ts[1].Seconds, got[1].Seconds)
+	assert.NotSame(t, more[2].Seconds, got[3].Seconds)
+	assert.Nil(t, placement.Tolerations(nil).With())
+}

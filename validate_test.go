@@ -108,3 +108,11 @@ func TestProblemsPointAtTheTrueField(t *testing.T) {
 	}
 	require.ErrorContains(t, placement.Toleration{Key: "a", Operator: "Lt", Value: "5"}.Validate(), "TaintTolerationComparisonOperators")
 }
+
+func TestLabelProblemsNameTheirKey(t *testing.T) {
+	err := placement.Labels{"ok": "", "": "x", "a b": "x", "team": "m l"}.Validate()
+	assert.Equal(t, []string{" required", " invalid", " invalid"}, testkit.Places(err))
+	require.ErrorContains(t, err, `invalid "a b"`)
+	require.ErrorContains(t, err, `(at key "team")`)
+	require.NoError(t, placement.Labels(nil).Validate())
+}

@@ -6,14 +6,66 @@ import (
 	"strings"
 )
 
+// This file holds the workarounds for github.com/goccy/go-yaml, each with the
+// version that it was last seen to be needed in. The other libraries pass
+// through them unharmed.
+
+// asList reads a node as a list, if it is one.
+//
+// v1.19.2 panics on a tagged node that is no list.
 func asList(unmarshal func(any) error) (nodes []deferred, ok bool) {
-	defer func() { _ = recover() }() // goccy/go-yaml panics on a tagged node that is no list
+	defer func() { _ = recover() }()
 	err := unmarshal(&nodes)
 	return nodes, err == nil && nodes != nil
 }
 
-// looksRewritten reports whether a key may have been a number or a boolean,
-// which goccy/go-yaml turns into text of its own: 007 into 7.
+// scalarSource returns the text of a scalar that is no string. notObject is the
+// error of reading it as an object.
+//
+// v1.19.2 rewrites a number that it reads into a string, and goes through the
+// whole document to fill one [source], so a list of numbers would take
+// quadratic time. Its error points at the token, which is the quick way there.
+func scalarSource(unmarshal func(any) error, notObject error) (string, error) {
+	token := fieldOf(reflect.ValueOf(notObject), "Token")
+	for {
+		value := fieldOf(token, "Value")
+		switch {
+		case value.Kind() != reflect.String || value.Len() == 0:
+			var s source
+			err := unmarshal(&s)
+			return string(s), err
+		case value.String() == "&": // an anchor, then its name
+			token = fieldOf(token, "Next")
+		case value.String()[0] != '!': // no tag either
+			return value.String(), nil
+		}
+		token = fieldOf(token, "Next")
+	}
+}
+
+// fieldOf returns a field of the struct at v, or the zero Value.
+func fieldOf(v reflect.Value, name string) reflect.Value {
+	if v = reflect.Indirect(v); v.Kind() != reflect.Struct {
+		return reflect.Value{}
+	}
+	return v.FieldByName(name)
+}
+
+// A source is filled with a scalar's text by yaml.v2 and yaml.v3 because it is
+// a string, and by v1.19.2 through its method.
+type source string
+
+func (s *source) UnmarshalYAML(b []byte) error {
+	// The scalar is the last word, after any tag.
+	if words := strings.Fields(string(b)); len(words) > 0 {
+		*s = source(words[len(words)-1])
+	}
+	return nil
+}
+
+// looksRewritten reports whether a key may have been a number or a boolean.
+//
+// v1.19.2 turns those into text of its own: 007 into 7.
 func looksRewritten(key string) bool {
 	_, err := strconv.ParseFloat(key, 64)
 	return err == nil || key == "true" || key == "false"
@@ -40,32 +92,4 @@ func (k *yamlKey) UnmarshalYAML(unmarshal func(any) error) error {
 		k.source = v.text
 	}
 	return unmarshal(&k.read)
-}
-
-// A source is filled with a scalar's text by yaml.v2 and yaml.v3 because it
-// is a string, and by goccy/go-yaml through its method.
-type source string
-
-func (s *source) UnmarshalYAML(b []byte) error {
-	// The scalar is the last word, after any tag.
-	if words := strings.Fields(string(b)); len(words) > 0 {
-		*s = source(words[len(words)-1])
-	}
-	return nil
-}
-
-// tokenText returns the text of the token that an error of goccy/go-yaml
-// points at, or "".
-func tokenText(err error) string {
-	v := reflect.ValueOf(err)
-	for _, field := range []string{"Token", "Value"} {
-		if v = reflect.Indirect(v); v.Kind() != reflect.Struct {
-			return ""
-		}
-		v = v.FieldByName(field)
-	}
-	if v.Kind() != reflect.String {
-		return ""
-	}
-	return v.String()
 }

@@ -101,6 +101,12 @@ func (n *Node) AsString() (s string, ok bool) {
 	return n.text, n.kind == text
 }
 
+// IsList reports whether n is a list.
+func (n *Node) IsList() bool { return n.kind == list }
+
+// IsObject reports whether n is an object.
+func (n *Node) IsObject() bool { return n.kind == object }
+
 // Text reads a string, a boolean or a whole number. Null is "".
 func (n *Node) Text() string {
 	switch n.kind {

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -28,9 +29,13 @@ func (n *Node) members() (items []item, present bool) {
 // be followed by other names for the same field, each after a "|".
 type Fields map[string]func(*Node)
 
+// A Foreign is a field that another project adds to an object, and what to
+// tell a user who gives it.
+type Foreign struct{ Name, Advice string }
+
 // Object reads the fields that n has, and reports whether n is present. Names
 // match in any letter case, with or without underscores.
-func (n *Node) Object(fields Fields) (present bool) {
+func (n *Node) Object(fields Fields, foreign ...Foreign) (present bool) {
 	items, present := n.members()
 	seen := make([]string, 0, len(fields))
 	for _, it := range items {
@@ -38,7 +43,7 @@ func (n *Node) Object(fields Fields) (present bool) {
 		name, _, _ := strings.Cut(names, "|")
 		switch field := n.child(Step{Field: name}, it.value); {
 		case names == "":
-			n.Report(Unsupported, it.name, "unknown field; "+fields.suggest(it.name))
+			n.Report(Unsupported, it.name, "unknown field; "+advise(it.name, fields, foreign))
 		case slices.Contains(seen, name):
 			field.Report(Duplicate, it.name, "the field is given more than once")
 		default:
@@ -59,38 +64,47 @@ func IntoList[S ~[]T, T any](p *S, read func(*Node) T) func(*Node) {
 	return func(n *Node) { *p = List(n, read) }
 }
 
-// TextMap reads an object whose names are the user's own. It is nil if absent.
+// Members yields the entries of an object whose names are the user's own, in
+// order of name. A path cannot point into a map, so a fault that is noted
+// while an entry is read points at n, and names the entry's key.
+func (n *Node) Members() iter.Seq2[string, *Node] {
+	return func(yield func(string, *Node) bool) {
+		items, _ := n.members()
+		for i, it := range items {
+			if i > 0 && it.name == items[i-1].name {
+				n.Report(Duplicate, it.name, "the key is given more than once")
+			}
+			inner := walk{}
+			more := yield(it.name, &Node{Value: it.value, walk: &inner})
+			for _, f := range inner.faults {
+				place := syntax.Show(it.name)
+				if last := len(f.Path) - 1; last >= 0 && f.Path[last].Field != "" {
+					place += ", in its " + f.Path[last].Field
+				}
+				n.Report(f.Kind, f.Value, f.Detail+" (at key "+place+")")
+			}
+			if !more {
+				return
+			}
+		}
+	}
+}
+
+// TextMap reads an object of text under the user's own names. It is nil if absent.
 func (n *Node) TextMap() map[string]string {
-	items, present := n.members()
-	if !present {
+	if n.kind == null || n.kind == list && len(n.items) == 0 {
 		return nil
 	}
-	out := make(map[string]string, len(items))
-	for _, it := range items {
-		if _, repeated := out[it.name]; repeated {
-			n.Report(Duplicate, it.name, "the key is given more than once")
-		}
-		// A path cannot point into a map, so a fault names the key instead.
-		at, before := *n, len(n.walk.faults)
-		at.Value = it.value
-		out[it.name] = at.Text()
-		if len(n.walk.faults) > before {
-			n.walk.faults[before].Detail += " (at key " + syntax.Show(it.name) + ")"
-		}
+	out := make(map[string]string, len(n.items))
+	for name, value := range n.Members() {
+		out[name] = value.Text()
 	}
 	return out
 }
 
-// Strings returns the values of n if it is an object whose values are all
-// strings, and otherwise nil.
-func (n *Node) Strings() (values []string) {
-	for _, it := range n.items {
-		if n.kind != object || it.value.kind != text {
-			return nil
-		}
-		values = append(values, it.value.text)
-	}
-	return values
+// Peek is [Node.Members] for a look that notes no fault.
+func (n *Node) Peek() iter.Seq2[string, *Node] {
+	return (&Node{Value: n.Value, walk: &walk{}}).Members()
 }
 
 // HasAny reports whether n is an object with any of the fields.
@@ -122,6 +136,23 @@ func fold(name string) string {
 		}
 		return r
 	}, name)
+}
+
+func advise(unknown string, fields Fields, foreign []Foreign) string {
+	for _, f := range foreign {
+		if fold(unknown) == fold(f.Name) {
+			return f.Advice
+		}
+	}
+	return fields.suggest(unknown)
+}
+
+// IsSlipFor reports whether name is the field but for one slip: a letter that
+// is missing, extra or wrong, or letters out of order.
+func IsSlipFor(name, field string) bool {
+	name, field = fold(syntax.Cut(name)), fold(field)
+	sorted := func(s string) []byte { return slices.Sorted(slices.Values([]byte(s))) }
+	return distance(name, field) <= 1 || slices.Equal(sorted(name), sorted(field))
 }
 
 // suggest names the field that an unknown name was most likely meant as, or

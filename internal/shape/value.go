@@ -32,6 +32,11 @@ type Value struct {
 	items []item // an object's are sorted by name, and may repeat one
 }
 
+// IsNull reports whether v is null.
+func (v Value) IsNull() bool {
+	return v.kind == null
+}
+
 // An item is an entry of a list, which has no name, or of an object.
 type item struct {
 	name  string

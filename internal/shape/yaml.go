@@ -35,7 +35,7 @@ func (d *deferred) UnmarshalText(b []byte) error {
 const nodeCost = 12
 
 // fromYAML reads one level at a time. Asking for a whole list or object would
-// let goccy/go-yaml expand its aliases, which it does without limit.
+// let the library expand its aliases, which not every one limits.
 func (m *meter) fromYAML(d deferred, depth int) Value {
 	if m.spend(nodeCost); len(d) == 0 || m.err != nil {
 		return Value{}
@@ -58,14 +58,9 @@ func (m *meter) fromYAML(d deferred, depth int) Value {
 	if _, isText := v.(string); isText || v == nil || m.err != nil {
 		return m.fromAny(v, depth)
 	}
-	// goccy/go-yaml goes through the whole document to fill one source, which
-	// would make a long list of bare numbers take quadratic time.
-	if s := tokenText(notObject); s != "" && s[0] != '!' {
-		return m.scalar(literal, s)
-	}
-	var s source
-	m.fail(unmarshal(&s))
-	return m.scalar(literal, string(s))
+	s, err := scalarSource(unmarshal, notObject)
+	m.fail(err)
+	return m.scalar(literal, s)
 }
 
 func (m *meter) yamlList(nodes []deferred, depth int) Value {
@@ -92,6 +87,7 @@ func (m *meter) yamlObject(nodes map[string]deferred, unmarshal func(any) error,
 		if source, ok := sources[name]; ok {
 			name = source
 		}
+		m.spend(len(name))
 		items = append(items, item{name, m.fromYAML(node, depth+1)})
 	}
 	// As a string, a bare null key is dropped by yaml.v3 and made "" by the others.
