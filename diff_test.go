@@ -85,6 +85,21 @@ func TestADiffsTextMakesTheSameChange(t *testing.T) {
 	})
 }
 
+func TestWhatParseDiffAcceptsIsValidAndReadsBack(t *testing.T) {
+	entry := rapid.OneOf(rapid.StringMatching(`[ab]((=1?)?:(NoSchedule|NoExecute|PreferNoSchedule)-?|-)`), placementtest.AnyText())
+	rapid.Check(t, func(t *rapid.T) {
+		d, err := placement.ParseDiff(strings.Join(rapid.SliceOfN(entry, 1, 3).Draw(t, "entries"), ","))
+		if err != nil {
+			require.Zero(t, d)
+			return
+		}
+		require.NoError(t, slices.Concat(d.Add, d.Remove).Validate())
+		back, err := placement.ParseDiff(d.String())
+		require.NoError(t, err)
+		require.Equal(t, d, back)
+	})
+}
+
 func TestADiffsTextQuotesWhatLooksLikeSyntax(t *testing.T) {
 	d := placement.Diff{Add: placement.Taints{{Key: "a-,b", Effect: placement.NoSchedule}}, Remove: placement.Taints{{Key: "c-,d", Effect: "x:y"}}}
 	assert.Equal(t, `"a-,b"=:NoSchedule,"c-,d":"x:y"-`, d.String())

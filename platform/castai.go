@@ -36,16 +36,19 @@ type DedicatedNodeAffinity struct {
 	Affinity placement.Requirements `json:"affinity,omitempty" yaml:"affinity,omitempty"`
 
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 
 	// CPUsPerGPU is the number of CPUs for each GPU. 0 means unset.
 	CPUsPerGPU int32 `json:"cpus_per_gpu,omitempty" yaml:"cpus_per_gpu,omitempty"`
 
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 
 	// MinGPUsPerNode is the least number of GPUs on a node. 0 means unset.
 	MinGPUsPerNode int32 `json:"min_gpus_per_node,omitempty" yaml:"min_gpus_per_node,omitempty"`
 
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 
 	// MaxCPU is the most CPUs to use. It must be a multiple of cpus_per_gpu
 	// times min_gpus_per_node, as far as those are set. 0 means unset.
