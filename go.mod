@@ -4,6 +4,7 @@ go 1.23.0
 
 require (
 	github.com/stretchr/testify v1.10.0
+	golang.org/x/text v0.14.0
 	k8s.io/api v0.30.14
 	k8s.io/apimachinery v0.30.14
 	pgregory.net/rapid v1.2.0
@@ -20,7 +21,6 @@ require (
 	github.com/modern-go/reflect2 v1.0.2 // indirect
 	github.com/pmezard/go-difflib v1.0.0 // indirect
 	golang.org/x/net v0.23.0 // indirect
-	golang.org/x/text v0.14.0 // indirect
 	gopkg.in/inf.v0 v0.9.1 // indirect
 	gopkg.in/yaml.v2 v2.4.0 // indirect
 	gopkg.in/yaml.v3 v3.0.1 // indirect

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // compare runs the command on two files with these contents.
@@ -61,20 +62,31 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestUTF16FromPowerShellIsRead(t *testing.T) {
+	const text = "{\r\n\"p\": [\"a=1:NoSchedule\"]}"
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		saved, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+		require.NoError(t, err)
+		report, problems := compare(t, text, saved)
+		assert.Empty(t, problems)
+		assert.Contains(t, report, "p: kept: nothing changed")
+	}
+}
+
 func TestBadFilesGiveEveryProblemWithItsPlace(t *testing.T) {
 	report, problems := compare(t,
-		`{"all": ["a:NoSchedule", "b c:NoSchedule"], "p": ["", "x:Never", "a=1:NO_SCHEDULE"], "q": 7}`,
-		`{"All": [], "p": [{"key": "a", "value": 1.5}, "k:NoExecute", "k=1:NoExecute", {"kee": "z"}]}`)
+		`{"all": ["a:NoSchedule", "b c:NoSchedule"], "p": ["x:Never", "a=1:NO_SCHEDULE", "k:NoExecute", "k=1:NoExecute"], "q": 7}`,
+		`{"All": [], "p": [{"key": "a", "value": 1.5}, "k:NoExecute", {"kee": "z"}]}`)
 	assert.Empty(t, report)
 	want := []string{
 		`a.json: all[1].key: invalid "b c"`,
-		`a.json: p[1].effect: unsupported "Never"`,
-		`a.json: p[2]: duplicate "a=1:NoSchedule": all[0]`,
+		`a.json: p[0].effect: unsupported "Never"`,
+		`a.json: p[3]: duplicate "k=1:NoExecute": [2] and [3]`,
+		`a.json: p: duplicate "a=1:NoSchedule": "all" has`,
 		`a.json: q: invalid "7"`,
 		`b.json: "All": write "all"`,
 		`b.json: p[0].value: invalid "1.5"`,
-		`b.json: p[3]: unsupported "kee"`,
-		`b.json: p[2]: duplicate "k=1:NoExecute": [1] and [2]`,
+		`b.json: p[2]: unsupported "kee"`,
 	}
 	require.Len(t, problems, len(want))
 	for i := range want {
@@ -88,9 +100,9 @@ func TestUnreadableFilesNameTheCause(t *testing.T) {
 		"{\n\"p\": [,]}":     "b.json: line 2: not JSON",
 		"{} {}":              "b.json: line 1: not JSON",
 		"[]":                 "b.json: want an object",
-		"\xff\xfe{\x00}\x00": "b.json: the file is UTF-16",
-		`{"p": [], "p": []}`: "b.json: p: the list is given more than once",
-		`{"p": [` + strings.Repeat("{},", 10_000) + `{}]}`: "b.json: p: input too large",
+		"null":               "b.json: want an object",
+		`{"p": [], "p": []}`: `b.json: duplicate field "p"`,
+		`{"p": [` + strings.Repeat("{},", 10_000) + `{}]}`: "b.json: p: invalid: input too large",
 	} {
 		_, problems := compare(t, "{}", content)
 		require.Len(t, problems, 1)
