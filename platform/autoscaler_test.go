@@ -1,12 +1,16 @@
 package platform_test
 
 import (
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/placement/placement"
 	"github.com/placement/placement/internal/testkit"
 	"github.com/placement/placement/placementtest"
 	"github.com/placement/placement/platform"
@@ -50,4 +54,16 @@ func TestTagsThatTheAutoscalerSkipsAreReported(t *testing.T) {
 		assert.Equal(t, "ok=:NoExecute", ts.String())
 		require.ErrorContains(t, err, `"team"`, value)
 	}
+}
+
+func TestTagNameFitsTheLimitOfAWS(t *testing.T) {
+	taint := func(length int) placement.Taints {
+		return placement.Taints{{Key: strings.Repeat("p", length-2) + "/a", Effect: placement.NoSchedule}}
+	}
+	tags, err := platform.AutoscalerTags(taint(82))
+	require.NoError(t, err)
+	assert.Len(t, slices.Collect(maps.Keys(tags))[0], 128)
+	_, err = platform.AutoscalerTags(taint(83))
+	assert.Equal(t, []string{"[0].key invalid"}, testkit.Places(err))
+	require.ErrorContains(t, err, "at most 82 characters")
 }

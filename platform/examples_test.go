@@ -68,3 +68,45 @@ func ExampleDecodeDedicatedNodeAffinities() {
 	// <nil>
 	// [{"affinity":[{"key":"licensed","operator":"Exists","values":[]}],"az_name":"eu-1a","instance_types":["n2"],"name":"sole"}]
 }
+
+func ExampleRules() {
+	sks := platform.Rules{Name: "SKS", OnePerKey: true, ValueRequired: true, Adds: placement.Taints{{Key: "sks.example.com/"}}}
+
+	declared, _ := placement.ParseTaints("team=ml:NoSchedule,spot:NoExecute")
+	fmt.Println(sks.Validate(declared))
+
+	live, _ := placement.ParseTaints("sks.example.com/draining=true:NoSchedule,team=ml:NoSchedule")
+	fmt.Println(sks.UserTaints(live, declared))
+	// Output:
+	// [1].value: required: SKS needs a value in every taint
+	// team=ml:NoSchedule
+}
+
+func ExampleUserTolerations() {
+	seconds := int64(300)
+	declared := placement.Tolerations{{Key: "team", Value: "db", Effect: placement.NoSchedule}}
+	live := declared.With(placement.Toleration{Key: "node.kubernetes.io/not-ready", Operator: placement.OpExists, Effect: placement.NoExecute, Seconds: &seconds})
+	fmt.Println(live.Equal(declared), platform.UserTolerations(live, declared).Equal(declared))
+	// Output: false true
+}
+
+func ExampleBottlerocketTaints() {
+	taints, _ := placement.ParseTaints("role=infra:NoSchedule,role=infra:NoExecute,spot:NoSchedule")
+	fmt.Printf("%q", platform.BottlerocketTaints(taints))
+	// Output: map["role":["infra:NoSchedule" "infra:NoExecute"] "spot":[":NoSchedule"]]
+}
+
+func ExampleKarpenterRequirements() {
+	var rs platform.KarpenterRequirements
+	err := json.Unmarshal([]byte(`[
+		{"key": "gen", "operator": "Gte", "values": ["3"]},
+		{"key": "family", "operator": "Exists", "minValues": 2}
+	]`), &rs)
+	fmt.Println(err, rs.Validate())
+	fmt.Println(rs.Keeper())
+	fmt.Println(rs.Requirements())
+	// Output:
+	// <nil> <nil>
+	// family minValues 2,gen>=3
+	// gen>2,family
+}

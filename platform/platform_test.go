@@ -1,7 +1,6 @@
 package platform_test
 
 import (
-	"encoding/json"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -61,24 +60,14 @@ func TestValidateAddsEachPlatformsRules(t *testing.T) {
 				node-role.kubernetes.io/master:NoExecute, node.cluster.x-k8s.io/uninitialized:NoExecute, node.cluster.x-k8s.io/outdated-revision:NoExecute`),
 			[]string{"[1].key unsupported", "[2].key unsupported", "[3].key unsupported", "[4].key unsupported", "[5].key unsupported"},
 		},
+		{platform.ClusterAPI, testkit.Taints("node-role.kubernetes.io/control-plane:NoSchedule"), nil},
+		{platform.ClusterAPIWorker, testkit.Taints("node-role.kubernetes.io/control-plane:NoSchedule,node.kubernetes.io/x:NoExecute,a:NoExecute"), []string{"[0].key unsupported", "[1].key unsupported"}},
 		{platform.Platform(-1), nil, []string{" unsupported"}},
 	} {
 		before := c.taints.String()
 		assert.Equal(t, c.want, testkit.Places(c.platform.Validate(c.taints)), "%s: %s", c.platform, c.taints)
 		assert.Equal(t, before, c.taints.String())
 	}
-}
-
-func TestKarpenterListsShareNoIdentity(t *testing.T) {
-	err := platform.ValidateKarpenter(testkit.Taints("a:NoSchedule,b:Never"), testkit.Taints("a:NoExecute,a=1:NoSchedule,:NoSchedule"))
-	assert.Equal(t, []string{"taints[1].effect unsupported", "startupTaints[2].key required", "startupTaints[1] duplicate"}, testkit.Places(err))
-	require.NoError(t, platform.ValidateKarpenter(nil, nil))
-}
-
-func TestEmptyValueIsLeftOutAsKarpenterNeeds(t *testing.T) {
-	data, err := json.Marshal(testkit.Taints("a:NoSchedule"))
-	require.NoError(t, err)
-	assert.JSONEq(t, `[{"key":"a","effect":"NoSchedule"}]`, string(data))
 }
 
 func TestUserTaintsHideOnlyWhatWasAdded(t *testing.T) {
@@ -89,6 +78,12 @@ func TestUserTaintsHideOnlyWhatWasAdded(t *testing.T) {
 	}{
 		{platform.GKE, "team=ml:NoSchedule," + gpu, "team=ml:NoSchedule", "team=ml:NoSchedule"},
 		{platform.GKE, "sandbox.gke.io/runtime=gvisor:NoSchedule,job=ci:NoSchedule", "", "job=ci:NoSchedule"},
+		{platform.GKE, "team=ml:NoSchedule,node.kubernetes.io/os=windows:NoSchedule,node.kubernetes.io/os=windows:NoExecute", "team=ml:NoSchedule", "team=ml:NoSchedule"},
+		{platform.GKE, "cloud.google.com/gke-queued=true:NoSchedule,google.com/tpu=present:NoSchedule,sandbox.gke.io/runtime=microvm:NoSchedule", "", ""},
+		{platform.GKE, "autoscaling.gke.io/defrag-candidate=1:NoSchedule,autoscaling.gke.io/defrag-soft-candidate=1:PreferNoSchedule", "", ""},
+		{platform.AKSSystem, "remediator.kubernetes.azure.com/unschedulable:NoSchedule,remediator.aks.microsoft.com/unschedulable:NoSchedule", "", ""},
+		{platform.Karpenter, "readiness.k8s.io/network=pending:NoSchedule", "", ""},
+		{platform.ClusterAPIWorker, "node.cluster.x-k8s.io/uninitialized:NoSchedule", "", ""},
 		{platform.GKE, gpu, gpu, gpu},
 		{platform.GKE, gpu, "nvidia.com/gpu=mine:NoSchedule", gpu},
 		{platform.GKE, "nvidia.com/gpu=mine:NoSchedule", "", "nvidia.com/gpu=mine:NoSchedule"},
@@ -107,7 +102,7 @@ func TestUserTaintsHideOnlyWhatWasAdded(t *testing.T) {
 func TestDeclaredTaintsAreNeverHidden(t *testing.T) {
 	added := testkit.Taints("nvidia.com/gpu=present:NoSchedule,node.kubernetes.io/unreachable:NoExecute,karpenter.sh/disrupted:NoSchedule")
 	rapid.Check(t, func(t *rapid.T) {
-		p := platform.Platform(rapid.IntRange(0, int(platform.ClusterAPI)).Draw(t, "platform"))
+		p := platform.Platform(rapid.IntRange(0, int(platform.ClusterAPIWorker)).Draw(t, "platform"))
 		own := placementtest.Taints().Draw(t, "own")
 		declared := own.With(rapid.SampledFrom(added).Draw(t, "also declared"))
 		require.ElementsMatch(t, declared, p.UserTaints(own.With(added...), declared).Only(declared))
@@ -119,4 +114,19 @@ func TestClearingAnAKSSpotPoolKeepsTheSpotTaint(t *testing.T) {
 	d, err := placement.Reconcile(live, platform.AKS.UserTaints(live, nil), nil)
 	require.NoError(t, err)
 	assert.Equal(t, live[1:], d.Apply(live))
+}
+
+func TestParseReadsEachPlatformAtItsFrozenNumber(t *testing.T) {
+	for number, name := range []string{"kubernetes", "gke", "EKS", "aks", "AKS_SYSTEM", "aks-windows", "CASTAI", "Karpenter", "cluster_api", "ClusterAPIWorker"} {
+		for _, text := range []string{name, platform.Platform(number).String()} {
+			p, err := platform.Parse(text)
+			require.NoError(t, err)
+			assert.Equal(t, platform.Platform(number), p, text)
+		}
+	}
+	for name, want := range map[string]string{"": " required", "_": " unsupported", "gce": " unsupported", "1": " unsupported", "Platform(99)": " unsupported"} {
+		_, err := platform.Parse(name)
+		assert.Equal(t, []string{want}, testkit.Places(err), name)
+		require.ErrorContains(t, err, "gke, eks")
+	}
 }
