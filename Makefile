@@ -79,7 +79,7 @@ generate-check: $(CONTROLLER_GEN)
 	CONTROLLER_GEN=$(CONTROLLER_GEN) scripts/generate --check
 
 fuzz:
-	@set -e; for m in . conformance; do for f in $$(go test -C $$m -list '^Fuzz' . | grep '^Fuzz'); do \
+	@set -e; for m in . conformance/yaml; do for f in $$(go test -C $$m -list '^Fuzz' . | grep '^Fuzz'); do \
 		go test -C $$m -run '^$$' -fuzz "^$$f\$$" -fuzztime $(FUZZTIME) .; done; done
 
 bench: $(BENCHSTAT)

@@ -200,3 +200,13 @@ func (s *source) dedicated() platform.DedicatedNodeAffinities {
 		}
 	})
 }
+
+func (s *source) karpenter() platform.KarpenterRequirements {
+	return list(s, 4, func(s *source) platform.KarpenterRequirement {
+		r := s.requirement()
+		if r.Operator == "Gt" || r.Operator == "Lt" {
+			r.Operator += pick[placement.Operator](s, "", "e")
+		}
+		return platform.KarpenterRequirement{Key: r.Key, Operator: r.Operator, Values: r.Values, MinValues: pick(s, nil, nil, new(pick(s, 1, 2, int(s.weight()))))}
+	})
+}

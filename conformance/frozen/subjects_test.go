@@ -38,8 +38,11 @@ var stored = map[string]subject{
 	"Pod": func(s *source) []string {
 		return encodings(placement.Pod{Namespace: s.value(), Name: s.value(), NodeSelector: s.labels(), Affinity: s.affinity(), Tolerations: s.tolerations()})
 	},
-	"Diff":            func(s *source) []string { return encodings(s.taints().Diff(s.taints())) },
-	"GKEModuleKeeper": func(s *source) []string { return []string{placement.GKEModuleKeeper(s.key(), s.taints(), s.taints())} },
+	"Diff":                  func(s *source) []string { return encodings(s.taints().Diff(s.taints())) },
+	"Diff.String":           func(s *source) []string { return []string{s.taints().Diff(s.taints()).String()} },
+	"Labels":                kept(func(s *source) placement.Labels { return s.labels() }),
+	"KarpenterRequirements": kept((*source).karpenter),
+	"GKEModuleKeeper":       func(s *source) []string { return []string{placement.GKEModuleKeeper(s.key(), s.taints(), s.taints())} },
 	"Keepers": func(s *source) []string {
 		k := placement.Keepers(s.labels())
 		texts := append(encodings(k), k.Hash())
@@ -61,6 +64,9 @@ var verdicts = map[string]subject{
 	"NodeAffinity":            checked((*source).nodeAffinity, placement.NodeAffinity.Validate, placement.NodeAffinity.Lint),
 	"Affinity":                checked((*source).affinity, placement.Affinity.Validate, placement.Affinity.Lint),
 	"DedicatedNodeAffinities": checked((*source).dedicated, platform.DedicatedNodeAffinities.Validate),
+	"Labels":                  checked(func(s *source) placement.Labels { return s.labels() }, placement.Labels.Validate),
+	"Tolerations.Lint":        checked((*source).tolerations, placement.Tolerations.Lint),
+	"KarpenterRequirements":   checked((*source).karpenter, platform.KarpenterRequirements.Validate),
 	"ParseTaints":             checked((*source).taints, parsed[placement.Taints](placement.ParseTaints)),
 	"ParseRequirements":       checked((*source).requirements, parsed[placement.Requirements](placement.ParseRequirements)),
 	"Platform": checked((*source).taints, platform.GKE.Validate, platform.EKS.Validate, platform.AKS.Validate, platform.AKSSystem.Validate,

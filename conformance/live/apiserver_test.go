@@ -74,6 +74,21 @@ func TestServerAgreesOnGeneratedTaints(t *testing.T) {
 	})
 }
 
+func TestServerAgreesOnGeneratedLabels(t *testing.T) {
+	needPrograms(t)
+	text := rapid.OneOf(placementtest.AnyText(), rapid.SampledFrom([]string{"a", "zone", "B.1"}))
+	valid := 0
+	rapid.Check(t, func(t *rapid.T) {
+		labels := placement.Labels(rapid.MapOfN(text, text, 1, 2).Draw(t, "labels"))
+		_, err := client.Nodes().Create(context.Background(), &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "dry", Labels: labels}}, dryRun)
+		if refused(t, err) == nil {
+			valid++
+		}
+		require.Equal(t, err == nil, labels.Validate() == nil, "%v", err)
+	})
+	assert.Greater(t, valid, 50, "too few labels are valid to prove anything")
+}
+
 func TestServerAgreesOnGeneratedTolerations(t *testing.T) {
 	needPrograms(t)
 	rapid.Check(t, func(t *rapid.T) {

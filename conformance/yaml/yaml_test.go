@@ -1,6 +1,7 @@
-package conformance_test
+package yaml_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -8,6 +9,9 @@ import (
 	goccy "github.com/goccy/go-yaml"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	successorv2 "go.yaml.in/yaml/v2"
+	successorv3 "go.yaml.in/yaml/v3"
+	successorv4 "go.yaml.in/yaml/v4"
 	yamlv2 "gopkg.in/yaml.v2"
 	yamlv3 "gopkg.in/yaml.v3"
 	"pgregory.net/rapid"
@@ -30,6 +34,9 @@ func eachLibrary(t *testing.T, test func(*testing.T, library)) {
 	for _, l := range []library{
 		{"yaml.v2", yamlv2.Marshal, yamlv2.Unmarshal},
 		{"yaml.v3", yamlv3.Marshal, yamlv3.Unmarshal},
+		{"successor.v2", successorv2.Marshal, successorv2.Unmarshal},
+		{"successor.v3", successorv3.Marshal, successorv3.Unmarshal},
+		{"successor.v4", successorv4.Marshal, successorv4.Unmarshal},
 		{"goccy", goccy.Marshal, goccy.Unmarshal},
 		{"sigs", sigs.Marshal, func(data []byte, v any) error { return sigs.Unmarshal(data, v) }},
 	} {
@@ -43,15 +50,20 @@ type document struct {
 	Requirements placement.Requirements           `json:"requirements" yaml:"requirements"`
 	Affinity     placement.Affinity               `json:"affinity,omitzero" yaml:"affinity,omitempty"`
 	Node         placement.NodeAffinity           `json:"node,omitzero" yaml:"node,omitempty"`
+	Pods         placement.PodAffinity            `json:"pods,omitzero" yaml:"pods,omitempty"`
+	Karpenter    platform.KarpenterRequirements   `json:"karpenter" yaml:"karpenter"`
 	Dedicated    platform.DedicatedNodeAffinities `json:"dedicated" yaml:"dedicated"`
 }
 
 func (d document) String() string {
-	return fmt.Sprint(d.Taints, d.Tolerations, d.Requirements, d.Affinity, d.Node, d.Dedicated)
+	return fmt.Sprint(d.Taints, d.Tolerations, d.Requirements, d.Affinity, d.Node, placement.Affinity{Pod: d.Pods}, d.Karpenter, d.Dedicated)
 }
 
 func (l library) read(text string) (d document, err error) {
 	err = l.unmarshal([]byte(text), &d)
+	if first, ok := errors.AsType[*successorv4.LoadError](err); ok {
+		return d, first // v4's list of errors does not unwrap, as docs/input.md says
+	}
 	return d, err
 }
 
@@ -64,6 +76,7 @@ func (l library) requireReadsBack(t require.TestingT, want document) {
 	require.Equal(t, want.Taints, got.Taints, "nil and empty")
 	require.Equal(t, want.Tolerations == nil, got.Tolerations == nil)
 	require.Equal(t, want.Requirements == nil, got.Requirements == nil)
+	require.Equal(t, want.Karpenter, got.Karpenter)
 	require.Equal(t, want.Dedicated == nil, got.Dedicated == nil)
 }
 
@@ -77,6 +90,7 @@ func TestWhatWeWriteWeReadBack(t *testing.T) {
 			l.requireReadsBack(t, document{
 				Taints: placementtest.Taints().Draw(t, "taints"), Tolerations: placementtest.Tolerations().Draw(t, "tolerations"),
 				Requirements: placementtest.Requirements().Draw(t, "requirements"), Affinity: placementtest.Affinity().Draw(t, "affinity"),
+				Node: placementtest.NodeAffinity().Draw(t, "node"), Pods: placementtest.Affinity().Draw(t, "pods").Pod,
 			})
 		})
 		nowhere := placement.NodeAffinity{Required: []placement.Term{}}
@@ -85,6 +99,7 @@ func TestWhatWeWriteWeReadBack(t *testing.T) {
 			rs := placement.Requirements{{Key: s, Operator: "In", Values: []string{s, ""}}}
 			l.requireReadsBack(t, document{
 				Taints: placement.Taints{{Key: s, Value: s, Effect: "NoSchedule"}}, Requirements: rs,
+				Karpenter: platform.KarpenterRequirements{{Key: s, Operator: "Gte", Values: []string{s}, MinValues: new(2)}},
 				Dedicated: platform.DedicatedNodeAffinities{{Name: s, Affinity: rs, MaxCPU: 8}},
 				Affinity: placement.Affinity{Pod: placement.PodAffinity{Required: []placement.PodTerm{{
 					TopologyKey: s, LabelSelector: &placement.Selector{MatchLabels: map[string]string{s: s}},
@@ -110,6 +125,27 @@ func TestScalarsKeepTheirSourceText(t *testing.T) {
 	})
 }
 
+func TestTaggedScalarsKeepTheirSourceText(t *testing.T) {
+	eachLibrary(t, func(t *testing.T, l library) {
+		if l.name != "sigs" {
+			d, err := l.read("requirements:\n  values:\n  - !!int 007\n  - !!float 1.10\n  - !!bool True\n  - &a !!int 010\n  - *a\n  - !!int &b 0x1F\n  - !!int '01'\n")
+			require.NoError(t, err)
+			assert.Equal(t, []string{"007", "1.10", "True", "010", "010", "0x1F", "01"}, d.Requirements[0].Values)
+		}
+	})
+}
+
+// Allocations stand for time, which a test may not measure.
+func TestGoccyReadsAnyScalarInLinearWork(t *testing.T) {
+	for _, scalar := range []string{"1", "!!int 1", "!!float 1.10", "!!bool true", "!!int '1'", "&a !!int 1", "!!int &a 1", "*one", "!!timestamp 2026-01-02", "{value: 1}", "{!!int 1: a}"} {
+		work := func(n int) float64 {
+			text := []byte("one: &one !!int 1\nrequirements:\n  values:\n" + strings.Repeat("  - "+scalar+"\n", n))
+			return testing.AllocsPerRun(1, func() { _ = goccy.Unmarshal(text, new(document)) })
+		}
+		assert.Less(t, work(200)/work(50), 5.0, scalar)
+	}
+}
+
 // sigs.k8s.io/yaml turns YAML into JSON before we see it, as docs/input.md says.
 func TestSigsRewritesBareScalars(t *testing.T) {
 	var d document
@@ -125,6 +161,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			"taints:\r\n- key: a\r\n  value: true\r\n  effect: NO_SCHEDULE\r\n- KEY: b\r\n  Value: true\r\n  Effect: no-execute\r\n",
 			"taints:\n- ' a=true:NoSchedule '\n- ''\n- b=true:NoExecute\n",
 			"taints: |\n  a=true:NoSchedule\n\n  b=true:NoExecute\n",
+			"taints:\r\n  b:\r\n  - ''\r\n  - ' true:no_execute'\r\n  a: {KEY: a, Value: true, effect: NO_SCHEDULE}\r\n",
 			"taints: {b: 'true:NoExecute', a: 'true:NoSchedule'}",
 			"taints:\n- &base {key: a, value: &v true, effect: NoSchedule, timeAdded: 2026-01-02T03:04:05Z}\n- {key: b, value: *v, effect: NoExecute}",
 			"taints:\n- &base {key: a, value: true, effect: NoSchedule}\n- <<: *base\n  key: b\n  effect: NoExecute",
@@ -166,6 +203,8 @@ func TestYAMLProblemsKeepTheirPaths(t *testing.T) {
 		assert.Equal(t, []string{"[0].key duplicate", "[1] unsupported", "[1].tolerationSeconds invalid"}, testkit.Places(err))
 		_, err = l.read("affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {labelSelector: {matchLabels: {null: a}}}}}")
 		require.Error(t, err, "a lost label would select every pod")
+		_, err = l.read("pods: {requiredDuringSchedulingIgnoredDuringExecution: [{topology_key: a, labelSelecter: {}}]}")
+		assert.Equal(t, []string{"requiredDuringSchedulingIgnoredDuringExecution[0] unsupported"}, testkit.Places(err))
 		_, err = l.read("taints: {~: 'a:NoSchedule'}")
 		require.Error(t, err)
 		if l.name != "sigs" {
@@ -195,6 +234,8 @@ func TestOversizedYAMLIsRefused(t *testing.T) {
 			require.Error(t, err)
 		}
 		_, err := l.read("taints:\n" + strings.Repeat("- a\n", 10_001))
+		require.ErrorIs(t, err, placement.ErrTooLarge)
+		_, err = l.read("key: &s\n  matchLabels:\n    ? " + strings.Repeat("k", 100_000) + "\n    : v\npods:\n  requiredDuringSchedulingIgnoredDuringExecution:\n" + strings.Repeat("  - labelSelector: *s\n", 400))
 		require.ErrorIs(t, err, placement.ErrTooLarge)
 		d, err := l.read("taints:\n" + strings.Repeat("- value: 7\n", 10_000))
 		require.NoError(t, err)
