@@ -47,7 +47,7 @@ func TestParseDiffReadsKubectlsChanges(t *testing.T) {
 		"":                                    {},
 		"a=1:NoSchedule,b:NoExecute-,c-":      {"a=1:NoSchedule", "b:NoExecute,c:NoSchedule,c:PreferNoSchedule,c:NoExecute", "a=1:NoSchedule,b:NoExecute-,c-"},
 		"a=1:NoSchedule-,a:NoExecute":         {"a:NoExecute", "a:NoSchedule", "a=:NoExecute,a:NoSchedule-"},
-		" a:no-schedule-\r\n\nb=1:NO_EXECUTE": {"b=1:NoExecute", "a:NoSchedule", "b=1:NoExecute,a:NoSchedule-"},
+		"a:no-schedule- \r\n\nb=1:NO_EXECUTE": {"b=1:NoExecute", "a:NoSchedule", "b=1:NoExecute,a:NoSchedule-"},
 		"a:NoSchedule-,a-,a-":                 {"", "a:NoSchedule,a:PreferNoSchedule,a:NoExecute", "a-"},
 	} {
 		d, err := placement.ParseDiff(text)
