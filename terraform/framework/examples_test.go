@@ -17,7 +17,7 @@ func Example() {
 	ctx := context.Background()
 	taints := framework.Taints{Platform: platform.GKE, Spelling: placement.UpperSnake}
 
-	// In Schema. The ready block has its validator; an existing one lists
+	// In Schema. The prebuilt block has its validator; an existing one lists
 	// taints.Validator() itself.
 	block := taints.Block()
 	block.PlanModifiers = []planmodifier.Set{taints.RequiresReplace()}
@@ -36,4 +36,34 @@ func Example() {
 	// Output:
 	// [{"effect":"NO_SCHEDULE","key":"team","value":"ml"}]
 	// team=ml:NoSchedule [] [] []
+}
+
+func ExampleFlattenSlice() {
+	type taint struct {
+		Key          types.String `tfsdk:"key"`
+		Value        types.String `tfsdk:"value"`
+		ScheduleType types.String `tfsdk:"schedule_type"`
+	}
+	ctx := context.Background()
+	taints := framework.Taints{EffectName: "schedule_type", RequiredValue: true, NeverEmpty: true}
+
+	live, _ := placement.ParseTaints("gpu:NoSchedule")
+	var prior []taint // none, as on import
+	state, diags := framework.FlattenSlice(ctx, taints, live, prior)
+	want, more := framework.ExpandSlice(ctx, taints, state)
+
+	fmt.Println(state, want, diags, more)
+	// Output: [{"gpu" "" "NoSchedule"}] gpu=:NoSchedule [] []
+}
+
+func ExampleLabels() {
+	ctx := context.Background()
+	labels := framework.Labels{NeverEmpty: true}
+
+	state, _ := labels.FlattenMap(ctx, placement.Labels{"team": "ml"}, types.MapNull(types.StringType))
+	want, _ := labels.Expand(ctx, state)
+	cleared, _ := labels.FlattenMap(ctx, nil, state)
+
+	fmt.Println(state, want, cleared)
+	// Output: {"team":"ml"} team=ml <null>
 }

@@ -10,40 +10,69 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// A flattener gives the new entries, as strings if asText, given the prior ones.
-type flattener func(prior any, asText bool) []any
+// A flattener makes the new state from the prior one.
+type flattener struct {
+	// entries gives a plain list or map, given the prior one.
+	entries func(prior any, element tftypes.Type) (any, error)
 
-// In both of these, a prior that is the zero value has no element type, and
-// takes the ready schema's.
+	// Without either of these, no entries is null only where the prior is.
+	neverEmpty, neverNull bool
+}
 
-func flattenList(ctx context.Context, prior types.List, ready schema.SetNestedBlock, f flattener) (types.List, diag.Diagnostics) {
+// In these three, a prior that is the zero value has no element type, and takes
+// the prebuilt schema's.
+
+func flattenList(ctx context.Context, prior types.List, prebuilt schema.SetNestedBlock, f flattener) (types.List, diag.Diagnostics) {
 	if prior.ElementType(ctx) == nil {
-		prior = types.ListNull(ready.NestedObject.Type())
+		prior = types.ListNull(prebuilt.NestedObject.Type())
 	}
 	return flatten(ctx, prior, f)
 }
 
-func flattenSet(ctx context.Context, prior types.Set, ready schema.SetNestedBlock, f flattener) (types.Set, diag.Diagnostics) {
+func flattenSet(ctx context.Context, prior types.Set, prebuilt schema.SetNestedBlock, f flattener) (types.Set, diag.Diagnostics) {
 	if prior.ElementType(ctx) == nil {
-		prior = types.SetNull(ready.NestedObject.Type())
+		prior = types.SetNull(prebuilt.NestedObject.Type())
+	}
+	return flatten(ctx, prior, f)
+}
+
+func flattenMap(ctx context.Context, prior types.Map, f flattener) (types.Map, diag.Diagnostics) {
+	if prior.ElementType(ctx) == nil {
+		prior = types.MapNull(types.StringType)
 	}
 	return flatten(ctx, prior, f)
 }
 
 func flatten[V attr.Value](ctx context.Context, prior V, f flattener) (V, diag.Diagnostics) {
 	plain, diags := read(ctx, prior)
-	t := prior.Type(ctx).TerraformType(ctx)
-	entries := f(plain, elementType(t).Is(tftypes.String))
-	if diags.HasError() || len(entries) == 0 && prior.IsNull() {
+	if diags.HasError() {
 		return prior, diags
 	}
-	raw, err := fromPlain(t, entries)
-	var value attr.Value
-	if err == nil {
-		value, err = prior.Type(ctx).ValueFromTerraform(ctx, raw)
-	}
+	value, err := f.value(ctx, prior.Type(ctx), plain)
 	if state, ok := value.(V); ok {
 		return state, nil
 	}
-	return prior, failure("The schema cannot hold the value", err)
+	return prior, failure(cannotHold, err)
+}
+
+func (f flattener) value(ctx context.Context, t attr.Type, prior any) (attr.Value, error) {
+	rawType := t.TerraformType(ctx)
+	entries, err := f.next(prior, elementType(rawType))
+	if err != nil {
+		return nil, err
+	}
+	raw, err := fromPlain(rawType, entries)
+	if err != nil {
+		return nil, err
+	}
+	return t.ValueFromTerraform(ctx, raw)
+}
+
+// next returns the new entries, or nil for null.
+func (f flattener) next(prior any, element tftypes.Type) (any, error) {
+	entries, err := f.entries(prior, element)
+	if isEmpty(entries) && (f.neverEmpty || prior == nil && !f.neverNull) {
+		return nil, err
+	}
+	return entries, err
 }

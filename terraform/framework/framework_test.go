@@ -70,7 +70,7 @@ func places(diags diag.Diagnostics) (paths []string) {
 	return paths
 }
 
-func TestReadySchemasAreValid(t *testing.T) {
+func TestPrebuiltSchemasAreValid(t *testing.T) {
 	s := schema.Schema{
 		Attributes: map[string]schema.Attribute{"a": taints.Attribute(), "b": framework.Requirements{}.Attribute()},
 		Blocks:     map[string]schema.Block{"c": framework.Taints{Platform: platform.CASTAI}.Block(), "d": framework.Requirements{}.Block()},
@@ -101,13 +101,13 @@ func TestReplacementFollowsTheSet(t *testing.T) {
 		plan, config types.List
 		want         bool
 	}{
-		"reordered and respelt": {list(taint("b", "", "NoExecute"), a), state, false},
-		"edited":                {list(a, taint("b", "2", "NO_EXECUTE")), state, true},
-		"removed":               {null, null, true},
-		"unknown":               {unknown, unknown, true},
-		"unknown value":         {lateValue, lateValue, true},
-		"computed":              {unknown, null, false},
-		"computed value":        {lateValue, state, false},
+		"order and spelling": {list(taint("b", "", "NoExecute"), a), state, false},
+		"edited":             {list(a, taint("b", "2", "NO_EXECUTE")), state, true},
+		"removed":            {null, null, true},
+		"unknown":            {unknown, unknown, true},
+		"unknown value":      {lateValue, lateValue, true},
+		"computed":           {unknown, null, false},
+		"computed value":     {lateValue, state, false},
 	} {
 		listReq := planmodifier.ListRequest{StateValue: state, PlanValue: c.plan, ConfigValue: c.config}
 		setReq := planmodifier.SetRequest{StateValue: set(state), PlanValue: set(c.plan), ConfigValue: set(c.config)}
@@ -194,6 +194,106 @@ func TestFlattenFitsAnExistingSchema(t *testing.T) {
 
 	_, diags = taints.FlattenList(ctx, parse(t, "a:NoSchedule"), types.ListNull(types.BoolType))
 	assert.True(t, diags.HasError())
+}
+
+func TestAnotherNameWorksOnceItIsGiven(t *testing.T) {
+	named := framework.Taints{EffectName: "schedule_type", RequiredValue: true}
+	block := named.Block().NestedObject
+	assert.True(t, block.Attributes["value"].IsRequired())
+	none := types.ListNull(block.Type())
+
+	state, diags := named.FlattenList(ctx, parse(t, "a:NoSchedule"), none)
+	require.Empty(t, diags)
+	assert.JSONEq(t, `[{"key":"a","schedule_type":"NoSchedule","value":""}]`, asJSON(state))
+	ts, diags := named.Expand(ctx, state)
+	require.Empty(t, diags)
+	assert.Equal(t, parse(t, "a:NoSchedule"), ts)
+
+	_, ofFlatten := taints.FlattenList(ctx, ts, none)
+	_, ofRefresh := taints.FlattenList(ctx, ts, state)
+	_, ofExpand := taints.Expand(ctx, state)
+	for _, diags := range []diag.Diagnostics{ofFlatten, ofRefresh, ofExpand} {
+		require.Len(t, diags, 1)
+		assert.Contains(t, diags[0].Detail(), "EffectName")
+	}
+}
+
+func TestASchemaMayLackOnlyWhatNoTaintNeeds(t *testing.T) {
+	keysOnly := types.ListNull(types.ObjectType{AttrTypes: map[string]attr.Type{"key": types.StringType}})
+	for live, fits := range map[string]bool{"a:NoSchedule": true, "a:NoExecute": false, "a=1:NoSchedule": false} {
+		_, diags := framework.Taints{Platform: platform.CASTAI, Spelling: placement.Kebab}.FlattenList(ctx, parse(t, live), keysOnly)
+		assert.Equal(t, fits, !diags.HasError(), live)
+	}
+}
+
+func TestOptionsChooseBetweenNullAndEmpty(t *testing.T) {
+	null, some := types.ListNull(taintType), list(taint("a", "-", "NoSchedule"))
+	for _, c := range []struct {
+		taints      framework.Taints
+		live        string
+		prior, want types.List
+	}{
+		{framework.Taints{NeverEmpty: true}, "", some, null},
+		{framework.Taints{NeverEmpty: true}, "", types.ListUnknown(taintType), null},
+		{framework.Taints{NeverNull: true}, "", null, list()},
+		{framework.Taints{ShowAll: true}, "", null, list()},
+		{framework.Taints{ShowAll: true, NeverEmpty: true}, "", null, null},
+		{framework.Taints{}, "node.kubernetes.io/unschedulable:NoSchedule", null, null},
+		{framework.Taints{ShowAll: true}, "node.kubernetes.io/unschedulable:NoSchedule", null, list(taint("node.kubernetes.io/unschedulable", "-", "NoSchedule"))},
+	} {
+		got, diags := c.taints.FlattenList(ctx, parse(t, c.live), c.prior)
+		require.Empty(t, diags)
+		assert.True(t, c.want.Equal(got), "%+v: %s", c.taints, got)
+	}
+}
+
+func TestMapsOfTaintsAndLabels(t *testing.T) {
+	texts := func(key, value string) types.Map {
+		return types.MapValueMust(types.StringType, map[string]attr.Value{key: str(value)})
+	}
+	labels := framework.Labels{NeverEmpty: true}
+	validate := func(v validator.Map, config types.Map) []string {
+		var resp validator.MapResponse
+		v.ValidateMap(ctx, validator.MapRequest{Path: path.Root("m"), ConfigValue: config}, &resp)
+		return places(resp.Diagnostics)
+	}
+	assert.Equal(t, []string{`m["a.b"]`}, validate(taints.MapValidator(), texts("a.b", "x:Never")))
+	assert.Equal(t, []string{`m["a"]`}, validate(labels.Validator(), texts("a", "x y")))
+	assert.Equal(t, []string{"m"}, validate(labels.Validator(), types.MapValueMust(types.StringType, nil)))
+	assert.Empty(t, validate(labels.Validator(), types.Map{}))
+
+	replaces := func(m planmodifier.Map, state, plan types.Map) bool {
+		req, resp := planmodifier.MapRequest{StateValue: state, PlanValue: plan, ConfigValue: plan}, planmodifier.MapResponse{}
+		req.State.Raw = tftypes.NewValue(tftypes.Object{}, map[string]tftypes.Value{})
+		req.Plan.Raw = req.State.Raw
+		m.PlanModifyMap(ctx, req, &resp)
+		return resp.RequiresReplace
+	}
+	assert.False(t, replaces(taints.MapRequiresReplace(), texts("a", ":NoSchedule"), texts("a", "NO_SCHEDULE")))
+	assert.True(t, replaces(taints.MapRequiresReplace(), texts("a", ":NoSchedule"), texts("a", "?")))
+	assert.False(t, replaces(labels.RequiresReplace(), types.Map{}, texts("a", "-")))
+	assert.True(t, replaces(labels.RequiresReplace(), texts("a", ""), texts("b", "")))
+
+	state, diags := taints.FlattenMap(ctx, parse(t, "a=1:NoSchedule"), types.Map{})
+	require.Empty(t, diags)
+	assert.Equal(t, texts("a", "1:NO_SCHEDULE"), state)
+	state, diags = labels.FlattenMap(ctx, nil, texts("a", "-"))
+	require.Empty(t, diags)
+	assert.Equal(t, texts("a", "-"), state, "a null entry must stay as it was planned")
+	_, diags = labels.Expand(ctx, texts("a", "?"))
+	assert.True(t, diags.HasError())
+}
+
+func TestWhatTheAPIRepeatsIsOneElement(t *testing.T) {
+	gpu, zone := placement.Requirement{Key: "gpu", Operator: "Exists"}, placement.Requirement{Key: "zone", Operator: "In", Values: []string{"a", "a"}}
+	valueSets := types.ObjectType{AttrTypes: map[string]attr.Type{"key": types.StringType, "operator": types.StringType, "values": types.SetType{ElemType: types.StringType}}}
+	state, diags := framework.Requirements{}.FlattenSet(ctx, placement.Requirements{gpu, zone, gpu}, types.SetNull(valueSets))
+	require.Empty(t, diags)
+	assert.JSONEq(t, `[{"key":"gpu","operator":"Exists","values":null},{"key":"zone","operator":"In","values":["a"]}]`, asJSON(state))
+
+	state, diags = taints.FlattenSet(ctx, append(parse(t, "a:NoSchedule"), parse(t, "a:NoSchedule")...), types.Set{})
+	require.Empty(t, diags)
+	assert.Len(t, state.Elements(), 1)
 }
 
 func TestRequirementsGoThereAndBack(t *testing.T) {

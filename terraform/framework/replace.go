@@ -2,7 +2,6 @@ package framework
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -19,7 +18,10 @@ type PlanModifier interface {
 	planmodifier.Object
 }
 
-type replacer struct{ kind blocks.Kind }
+type replacer struct {
+	kind  blocks.Kind
+	below []string
+}
 
 func (replacer) Description(context.Context) string {
 	return "Any change but of order or spelling replaces the resource."
@@ -45,6 +47,12 @@ func (r replacer) PlanModifyObject(ctx context.Context, req planmodifier.ObjectR
 	}
 }
 
+func (r replacer) PlanModifyMap(ctx context.Context, req planmodifier.MapRequest, resp *planmodifier.MapResponse) {
+	if isUpdate(req.State, req.Plan) && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+		resp.RequiresReplace = true
+	}
+}
+
 // isUpdate reports whether the resource is neither created nor destroyed.
 func isUpdate(state tfsdk.State, plan tfsdk.Plan) bool {
 	return !state.Raw.IsNull() && !plan.Raw.IsNull()
@@ -56,18 +64,7 @@ func (r replacer) changes(ctx context.Context, state, plan, config attr.Value, d
 		diags.Append(problems...)
 		return out
 	}
-	next, err := r.kind.Keeper(plain(plan))
-	// The framework makes a computed attribute unknown on every update. Only
-	// an unknown that the user wrote may replace the resource.
-	if errors.Is(err, blocks.ErrUnknown) {
-		if config.IsNull() {
-			return false
-		}
-		if next, err = r.kind.Keeper(plain(config)); errors.Is(err, blocks.ErrUnknown) {
-			return true
-		}
-	}
-	diags.Append(failure("Cannot read the value", err)...)
-	was, err := r.kind.Keeper(plain(state))
-	return err != nil || was != next
+	replaces, err := blocks.Replaces(r.kind, r.below, plain(state), plain(plan), plain(config))
+	diags.Append(failure(cannotRead, err)...)
+	return replaces
 }

@@ -2,11 +2,13 @@ package framework
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/terraform/internal/blocks"
@@ -33,7 +35,7 @@ func (r Requirements) attributes() map[string]schema.Attribute {
 	}
 }
 
-// Block returns a ready set of blocks, with its [Requirements.Validator].
+// Block returns a prebuilt set of blocks, with its [Requirements.Validator].
 func (r Requirements) Block() schema.SetNestedBlock {
 	return block("A requirement on the nodes' labels.", r.attributes(), r.Validator())
 }
@@ -45,13 +47,13 @@ func (r Requirements) Attribute() schema.SetNestedAttribute {
 
 // Validator is [Taints.Validator] with the rules of a required node term.
 func (r Requirements) Validator() Validator {
-	return checker{r.kind()}
+	return checker{kind: r.kind()}
 }
 
 // RequiresReplace is [Taints.RequiresReplace] for requirements. The order of
 // values does not count either.
 func (r Requirements) RequiresReplace(below ...string) PlanModifier {
-	return replacer{blocks.Within(r.kind(), below...)}
+	return replacer{r.kind(), slices.Clone(below)}
 }
 
 // Expand is [Taints.Expand] for requirements.
@@ -73,5 +75,5 @@ func (r Requirements) FlattenSet(ctx context.Context, live placement.Requirement
 }
 
 func (r Requirements) flatten(live placement.Requirements) flattener {
-	return func(prior any, _ bool) []any { return r.kind().Flatten(live, prior) }
+	return flattener{entries: func(prior any, _ tftypes.Type) (any, error) { return r.kind().Flatten(live, prior), nil }}
 }

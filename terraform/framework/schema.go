@@ -5,7 +5,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 )
 
-// The ready schemas are sets, since Terraform plans an update for a reordered
+// The prebuilt schemas are sets, since Terraform plans an update for a reordered
 // list however the provider answers.
 
 func block(description string, attributes map[string]schema.Attribute, v Validator) schema.SetNestedBlock {

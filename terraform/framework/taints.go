@@ -2,11 +2,15 @@ package framework
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/platform"
@@ -14,8 +18,8 @@ import (
 )
 
 // Taints describes a list or set of objects with the strings key, value and
-// effect, or of "key=value:Effect" strings. The zero value suits plain
-// Kubernetes.
+// effect, a list or set of "key=value:Effect" strings, or a map of key to
+// "value:Effect". The zero value suits plain Kubernetes.
 type Taints struct {
 	// Platform adds its rules to validation, and its own taints are hidden on
 	// flattening.
@@ -28,22 +32,50 @@ type Taints struct {
 
 	// DefaultEffect is what a null effect means, if the schema allows one.
 	DefaultEffect placement.Effect
+
+	// Rules describes a platform of the provider's own. If it is set, Platform
+	// is not used.
+	Rules *platform.Rules
+
+	// KeyName, ValueName and EffectName are the schema's names for the
+	// attributes, if they are not "key", "value" and "effect".
+	KeyName, ValueName, EffectName string
+
+	// RequiredValue says that the schema's value is Required, so a taint with
+	// none has "" and not null. To refuse "", use [platform.Rules].
+	RequiredValue bool
+
+	// ShowAll is for a data source. Flattening hides no taint, and NeverNull is
+	// implied.
+	ShowAll bool
+
+	// NeverEmpty says that the attribute may be null but not empty. Validation
+	// refuses an empty one, and flattening gives null for none.
+	NeverEmpty bool
+
+	// NeverNull makes flattening give an empty value for none, as an attribute
+	// whose default is empty needs on import. NeverEmpty overrides it.
+	NeverNull bool
 }
 
 func (t Taints) kind() blocks.Taints {
-	return blocks.Taints{Platform: t.Platform, Spelling: t.Spelling, DefaultEffect: t.DefaultEffect}
-}
-
-func (t Taints) attributes() map[string]schema.Attribute {
-	optional := t.kind().HasDefault()
-	return map[string]schema.Attribute{
-		"key":    schema.StringAttribute{Required: true, Description: "The taint's key."},
-		"value":  schema.StringAttribute{Optional: true, Description: "The taint's value."},
-		"effect": schema.StringAttribute{Required: !optional, Optional: optional, Description: t.kind().Choices()},
+	return blocks.Taints{
+		Platform: t.Platform, Rules: t.Rules, Spelling: t.Spelling, DefaultEffect: t.DefaultEffect,
+		KeyName: t.KeyName, ValueName: t.ValueName, EffectName: t.EffectName, RequiredValue: t.RequiredValue, ShowAll: t.ShowAll,
 	}
 }
 
-// Block returns a ready set of blocks, with its [Taints.Validator].
+func (t Taints) attributes() map[string]schema.Attribute {
+	key, value, effect := t.kind().Names()
+	optional := t.kind().HasDefault()
+	return map[string]schema.Attribute{
+		key:    schema.StringAttribute{Required: true, Description: "The taint's key."},
+		value:  schema.StringAttribute{Required: t.RequiredValue, Optional: !t.RequiredValue, Description: "The taint's value."},
+		effect: schema.StringAttribute{Required: !optional, Optional: optional, Description: t.kind().Choices()},
+	}
+}
+
+// Block returns a prebuilt set of blocks, with its [Taints.Validator].
 func (t Taints) Block() schema.SetNestedBlock {
 	return block("A taint of the nodes.", t.attributes(), t.Validator())
 }
@@ -56,24 +88,35 @@ func (t Taints) Attribute() schema.SetNestedAttribute {
 // Validator reports at plan time what Kubernetes or the platform would refuse,
 // each problem at its attribute. What is unknown is checked once it is known.
 func (t Taints) Validator() Validator {
-	return checker{t.kind()}
+	return checker{t.kind(), t.NeverEmpty}
+}
+
+// MapValidator is [Taints.Validator] for a map.
+func (t Taints) MapValidator() validator.Map {
+	return checker{t.kind(), t.NeverEmpty}
 }
 
 // RequiresReplace replaces the resource when the set of taints changes or is
-// unknown, and not when it is reordered or respelt.
+// unknown, and not when only their order or spelling does.
 //
 // The framework runs no modifier inside a block that is missing or unknown. So
 // if the taints lie in another block or attribute, put the modifier on the
 // outermost one, and name the way down: RequiresReplace("taint"). Several such
-// blocks are compared in any order, so it does not notice two of them swapping
-// their taints; to catch that, put a modifier on the taints as well.
+// blocks are paired by their other attributes, so two of them swapping their
+// taints replaces the resource, and reordering whole blocks does not.
 func (t Taints) RequiresReplace(below ...string) PlanModifier {
-	return replacer{blocks.Within(t.kind(), below...)}
+	return replacer{t.kind(), slices.Clone(below)}
 }
 
-// Expand returns the taints in a list or set, without validating them. Null
-// gives nil, and an unknown is an error. A dynamic value, such as a function's
-// argument, may have any form that [placement.DecodeTaints] reads.
+// MapRequiresReplace is [Taints.RequiresReplace] for a map.
+func (t Taints) MapRequiresReplace() planmodifier.Map {
+	return replacer{kind: t.kind()}
+}
+
+// Expand returns the taints in a list, set or map, without validating them.
+// Null gives nil, and an unknown is an error. A dynamic value, such as a
+// function's argument, may have any form that [placement.DecodeTaints] reads.
+// For a model's slice of structs, use [ExpandSlice].
 func (t Taints) Expand(ctx context.Context, v attr.Value) (placement.Taints, diag.Diagnostics) {
 	if _, dynamic := v.(types.Dynamic); dynamic {
 		return expand(ctx, v, t.kind().Decode)
@@ -84,7 +127,8 @@ func (t Taints) Expand(ctx context.Context, v attr.Value) (placement.Taints, dia
 // FlattenList returns the state for the taints that an API returned. prior is
 // the plan in Create and Update, and the state in Read. The result keeps its
 // order, its spelling, and null or empty as it had them, and leaves out the
-// taints that the platform adds unless prior has them.
+// taints that the platform adds unless prior has them. A value that the schema
+// has no attribute for is an error.
 //
 // Where other writers share the node, pass live.Only(owned).
 func (t Taints) FlattenList(ctx context.Context, live placement.Taints, prior types.List) (types.List, diag.Diagnostics) {
@@ -96,6 +140,27 @@ func (t Taints) FlattenSet(ctx context.Context, live placement.Taints, prior typ
 	return flattenSet(ctx, prior, t.Block(), t.flatten(live))
 }
 
+// FlattenMap is [Taints.FlattenList] for a map. Two taints with one key are an
+// error.
+func (t Taints) FlattenMap(ctx context.Context, live placement.Taints, prior types.Map) (types.Map, diag.Diagnostics) {
+	f := t.flatten(live)
+	f.entries = func(prior any, _ tftypes.Type) (any, error) { return t.kind().FlattenMap(live, prior) }
+	return flattenMap(ctx, prior, f)
+}
+
 func (t Taints) flatten(live placement.Taints) flattener {
-	return func(prior any, asText bool) []any { return t.kind().Flatten(live, prior, asText) }
+	k := t.kind()
+	_, _, effect := k.Names()
+	return flattener{neverEmpty: t.NeverEmpty, neverNull: t.NeverNull || t.ShowAll, entries: func(prior any, element tftypes.Type) (any, error) {
+		entries := k.Flatten(live, prior, element.Is(tftypes.String))
+		// Objects with no attribute for the effect can still hold the default one.
+		if object, ok := element.(tftypes.Object); ok && object.AttributeTypes[effect] == nil {
+			for _, entry := range entries {
+				if block, _ := entry.(map[string]any); block[effect] == k.Default().Spell(t.Spelling) {
+					delete(block, effect)
+				}
+			}
+		}
+		return entries, nil
+	}}
 }

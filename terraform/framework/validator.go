@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/terraform/internal/blocks"
@@ -19,38 +19,58 @@ type Validator interface {
 	validator.Set
 }
 
-type checker struct{ kind blocks.Kind }
+type checker struct {
+	kind       blocks.Kind
+	neverEmpty bool
+}
 
 func (checker) Description(context.Context) string { return "must be valid in Kubernetes" }
 
 func (c checker) MarkdownDescription(ctx context.Context) string { return c.Description(ctx) }
 
 func (c checker) ValidateList(ctx context.Context, req validator.ListRequest, resp *validator.ListResponse) {
-	resp.Diagnostics.Append(c.check(ctx, req.Path, req.ConfigValue)...)
+	c.check(ctx, req.Path, req.ConfigValue, &resp.Diagnostics)
 }
 
 func (c checker) ValidateSet(ctx context.Context, req validator.SetRequest, resp *validator.SetResponse) {
-	resp.Diagnostics.Append(c.check(ctx, req.Path, req.ConfigValue)...)
+	c.check(ctx, req.Path, req.ConfigValue, &resp.Diagnostics)
 }
 
-func (c checker) check(ctx context.Context, at path.Path, config attr.Value) diag.Diagnostics {
-	v, diags := read(ctx, config)
-	for _, f := range c.kind.Check(v) {
-		diags.AddAttributeError(locate(at, config, f.Path), f.Summary, f.Detail)
+func (c checker) ValidateMap(ctx context.Context, req validator.MapRequest, resp *validator.MapResponse) {
+	c.check(ctx, req.Path, req.ConfigValue, &resp.Diagnostics)
+}
+
+func (c checker) check(ctx context.Context, at path.Path, config attr.Value, diags *diag.Diagnostics) {
+	v, problems := read(ctx, config)
+	diags.Append(problems...)
+	if c.neverEmpty && isEmpty(v) {
+		diags.AddAttributeError(at, "Empty value", "give at least one entry, or leave the attribute out")
 	}
-	return diags
+	t := config.Type(ctx).TerraformType(ctx)
+	var found diag.Diagnostics
+	for _, f := range c.kind.Check(v) {
+		found = append(found, diag.NewAttributeErrorDiagnostic(locate(at, t, f.Path), f.Summary, f.Detail))
+	}
+	// Append would drop repeats too, but compares every pair to do it.
+	*diags = append(*diags, blocks.Unique(found, func(d diag.Diagnostic) [2]string {
+		return [2]string{d.(diag.DiagnosticWithPath).Path().String(), d.Detail()}
+	})...)
 }
 
-// locate follows steps into v as far as a diagnostic can point, which is not
-// inside a set or a string.
-func locate(at path.Path, v attr.Value, steps placement.Path) path.Path {
+// locate follows steps into a value of type t as far as a diagnostic can point,
+// which is not inside a set or a string.
+func locate(at path.Path, t tftypes.Type, steps placement.Path) path.Path {
 	for _, step := range steps {
-		if list, ok := v.(types.List); ok && step.Field == "" {
-			at, v = at.AtListIndex(step.Index), list.Elements()[step.Index]
-		} else if object, ok := v.(types.Object); ok && object.Attributes()[step.Field] != nil {
-			at, v = at.AtName(step.Field), object.Attributes()[step.Field]
-		} else {
-			break
+		object, _ := t.(tftypes.Object)
+		switch {
+		case t.Is(tftypes.List{}) && step.Field == "":
+			at, t = at.AtListIndex(step.Index), elementType(t)
+		case t.Is(tftypes.Map{}):
+			at, t = at.AtMapKey(step.Field), elementType(t)
+		case object.AttributeTypes[step.Field] != nil:
+			at, t = at.AtName(step.Field), object.AttributeTypes[step.Field]
+		default:
+			return at
 		}
 	}
 	return at

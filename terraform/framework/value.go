@@ -1,9 +1,13 @@
 package framework
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"math/big"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -12,9 +16,15 @@ import (
 	"github.com/placement/placement/terraform/internal/blocks"
 )
 
+// The summaries of diagnostics.
+const (
+	cannotRead = "Cannot read the value"
+	cannotHold = "The schema cannot hold the value"
+)
+
 func failure(summary string, err error) (diags diag.Diagnostics) {
 	for _, f := range blocks.Findings(summary, err, nil) {
-		diags.AddError(f.Summary, f.Detail)
+		diags = append(diags, diag.NewErrorDiagnostic(f.Summary, f.Detail))
 	}
 	return diags
 }
@@ -28,7 +38,7 @@ func expand[L any](ctx context.Context, v attr.Value, decode func(any) (L, error
 	if err != nil && blocks.HasUnknown(plain) {
 		err = blocks.ErrUnknown
 	}
-	return list, failure("Cannot read the value", err)
+	return list, failure(cannotRead, err)
 }
 
 // read returns v as the plain value that package blocks works on.
@@ -41,7 +51,7 @@ func read(ctx context.Context, v attr.Value) (any, diag.Diagnostics) {
 	if err == nil {
 		plain, err = toPlain(raw)
 	}
-	return plain, failure("Cannot read the value", err)
+	return plain, failure(cannotRead, err)
 }
 
 func toPlain(v tftypes.Value) (any, error) {
@@ -81,12 +91,33 @@ func as[T any](v tftypes.Value) (T, error) {
 	return out, err
 }
 
+// isEmpty reports whether v is a list or map with no entries. Null is not.
+func isEmpty(v any) bool {
+	switch v := v.(type) {
+	case []any:
+		return len(v) == 0
+	case map[string]any:
+		return len(v) == 0
+	}
+	return false
+}
+
+// checkRoom refuses a block with a value for which the schema has no attribute.
+func checkRoom[T any](block map[string]any, attributes map[string]T) error {
+	for _, name := range slices.Sorted(maps.Keys(block)) {
+		if _, ok := attributes[name]; !ok && block[name] != nil && block[name] != "" {
+			return fmt.Errorf("provider bug: the schema has no attribute %q for %q; KeyName, ValueName and EffectName give a taint's attributes other names", name, block[name])
+		}
+	}
+	return nil
+}
+
 // fromPlain undoes toPlain. An attribute that v lacks is null.
 func fromPlain(t tftypes.Type, v any) (tftypes.Value, error) {
 	var err error
 	child := func(t tftypes.Type, v any) tftypes.Value {
 		value, childErr := fromPlain(t, v)
-		err = errors.Join(err, childErr)
+		err = cmp.Or(err, childErr) // the other entries would only repeat it
 		return value
 	}
 	raw := v
@@ -98,6 +129,9 @@ func fromPlain(t tftypes.Type, v any) (tftypes.Value, error) {
 			raw, _, err = big.ParseFloat(v, 10, 512, big.ToNearestEven) // Terraform's precision
 		}
 	case []any:
+		if t.Is(tftypes.Set{}) {
+			v = blocks.Unique(v, blocks.Text)
+		}
 		entries := make([]tftypes.Value, len(v))
 		for i, entry := range v {
 			entries[i] = child(elementType(t), entry)
@@ -106,6 +140,7 @@ func fromPlain(t tftypes.Type, v any) (tftypes.Value, error) {
 	case map[string]any:
 		fields := map[string]tftypes.Value{}
 		if object, ok := t.(tftypes.Object); ok {
+			err = checkRoom(v, object.AttributeTypes)
 			for name, fieldType := range object.AttributeTypes {
 				fields[name] = child(fieldType, v[name])
 			}

@@ -8,7 +8,7 @@ import (
 )
 
 // Affinity describes an affinity block, as Terraform's Kubernetes provider has
-// it.
+// it. A schema may have only some of its attributes, at any depth.
 type Affinity struct{}
 
 const (
@@ -16,7 +16,7 @@ const (
 	preferredBlock = "preferred_during_scheduling_ignored_during_execution"
 )
 
-// Schema returns a ready, optional block.
+// Schema returns a prebuilt, optional block.
 func (Affinity) Schema() *schema.Schema {
 	expressions := func() *schema.Schema { return Requirements{}.schema(schema.TypeList, optional) }
 	weight := func() *schema.Schema { return required(schema.TypeInt, "From 1 to 100.") }
@@ -62,7 +62,8 @@ func (Affinity) Expand(v any) (placement.Affinity, error) {
 }
 
 // Flatten returns the value to Set for live. That is prior, which is what Get
-// returns before, if the two are equal.
+// returns before, if the two are equal. It writes no attribute that is empty, so
+// Set fails only if live has a part that the schema has no attribute for.
 func (a Affinity) Flatten(live placement.Affinity, prior any) []any {
 	return unlessEqual(live, prior, a.Expand, blockIf(!live.IsZero(), object{
 		"node_affinity":     flattenNodeAffinity(live.Node),
@@ -71,15 +72,13 @@ func (a Affinity) Flatten(live placement.Affinity, prior any) []any {
 	}))
 }
 
-type object = map[string]any
-
 // blockIf returns one block or none. An empty block is not none: it may turn
 // "every node" into "no node".
 func blockIf(present bool, block object) []any {
 	if !present {
 		return []any{}
 	}
-	return []any{block}
+	return []any{withoutEmpty(block)}
 }
 
 func flattenNodeAffinity(a placement.NodeAffinity) []any {
@@ -92,10 +91,14 @@ func flattenNodeAffinity(a placement.NodeAffinity) []any {
 }
 
 func flattenTerm(t placement.Term) any {
-	return object{
-		"match_expressions": Requirements{}.Flatten(t.MatchExpressions, nil),
-		"match_fields":      Requirements{}.Flatten(t.MatchFields, nil),
-	}
+	return withoutEmpty(object{
+		"match_expressions": each(t.MatchExpressions, flattenRequirement),
+		"match_fields":      each(t.MatchFields, flattenRequirement),
+	})
+}
+
+func flattenRequirement(r placement.Requirement) any {
+	return withoutEmpty(object{"key": r.Key, "operator": string(r.Operator), "values": blocks.List(r.Values)})
 }
 
 func flattenPodAffinity(a placement.PodAffinity) []any {
@@ -108,23 +111,22 @@ func flattenPodAffinity(a placement.PodAffinity) []any {
 }
 
 func flattenPodTerm(t placement.PodTerm) any {
-	return object{
+	return withoutEmpty(object{
 		"topology_key":        t.TopologyKey,
 		"label_selector":      flattenSelector(t.LabelSelector),
 		"namespace_selector":  flattenSelector(t.NamespaceSelector),
 		"namespaces":          blocks.List(t.Namespaces),
 		"match_label_keys":    blocks.List(t.MatchLabelKeys),
 		"mismatch_label_keys": blocks.List(t.MismatchLabelKeys),
-	}
+	})
 }
 
 func flattenSelector(s *placement.Selector) []any {
 	if s == nil {
 		return []any{}
 	}
-	labels := object{}
-	for key, value := range s.MatchLabels {
-		labels[key] = value
-	}
-	return []any{object{"match_labels": labels, "match_expressions": Requirements{}.Flatten(s.MatchExpressions, nil)}}
+	return []any{withoutEmpty(object{
+		"match_labels":      Labels{}.Flatten(s.MatchLabels),
+		"match_expressions": each(s.MatchExpressions, flattenRequirement),
+	})}
 }

@@ -10,7 +10,7 @@ import (
 // blocks.
 type DedicatedNodeAffinities struct{}
 
-// Schema returns a ready, optional list with CAST AI's attributes.
+// Schema returns a prebuilt, optional list with CAST AI's attributes.
 func (DedicatedNodeAffinities) Schema() *schema.Schema {
 	return nested(schema.TypeList, "A group of dedicated nodes.", fields{
 		"name":              required(schema.TypeString, "The group's name."),

@@ -31,3 +31,29 @@ func Example() {
 	fmt.Println(want, err)
 	// Output: team=ml:NoSchedule <nil>
 }
+
+func ExampleTaints_FlattenMap() {
+	taints := sdkv2.Taints{Rules: &platform.Rules{Name: "Example", OnePerKey: true, Adds: placement.Taints{{Key: "example.com/"}}}}
+
+	live, _ := placement.ParseTaints("example.com/starting:NoSchedule,gpu:NoSchedule,team=ml:NoExecute")
+	prior := map[string]any{"gpu": "NO_SCHEDULE"} // from d.Get
+
+	fmt.Println(taints.FlattenMap(live, prior))
+	// Output: map[gpu:NO_SCHEDULE team:ml:NoExecute] <nil>
+}
+
+func ExampleLabels() {
+	var labels sdkv2.Labels
+	pool := &schema.Resource{
+		Schema:                         map[string]*schema.Schema{"labels": labels.RequiresReplace(labels.Schema())},
+		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{labels.Validator("labels")},
+	}
+	d := pool.TestResourceData()
+
+	if err := d.Set("labels", labels.Flatten(placement.Labels{"team": "ml", "spot": ""})); err != nil {
+		fmt.Println(err)
+	}
+
+	fmt.Println(labels.Expand(d.Get("labels")))
+	// Output: spot=,team=ml <nil>
+}

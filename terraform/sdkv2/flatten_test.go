@@ -62,6 +62,7 @@ func TestFlattenedValuesSurviveTheState(t *testing.T) {
 		return platform.DedicatedNodeAffinities{{Name: "n", AZName: "z", InstanceTypes: []string{"t"}, Affinity: rs, MaxCPU: int32(len(rs))}}
 	})
 	t.Run("taints", survivesTheState(sdkv2.Taints{Spelling: placement.UpperSnake}, placementtest.Taints()))
+	t.Run("other names", survivesTheState(sdkv2.Taints{KeyName: "value", ValueName: "v", EffectName: "e", RequiredValue: true}, placementtest.Taints()))
 	t.Run("strings", survivesTheState(sdkv2.Taints{AsText: true}, placementtest.Taints()))
 	t.Run("requirements", survivesTheState(sdkv2.Requirements{}, placementtest.Requirements()))
 	t.Run("tolerations", survivesTheState(sdkv2.Tolerations{}, placementtest.Tolerations()))
@@ -74,4 +75,20 @@ func TestFlattenedValuesSurviveTheState(t *testing.T) {
 func TestFlattenKeepsAnEqualPrior(t *testing.T) {
 	prior := []any{map[string]any{"key": "b", "operator": "", "effect": "NO_SCHEDULE"}, map[string]any{"key": "a", "effect": "NoExecute"}}
 	assert.Equal(t, prior, sdkv2.Tolerations{}.Flatten(testkit.Taints("a:NoExecute,b:NoSchedule").Tolerations(), prior))
+}
+
+func TestAnAffinityNeedsOnlyTheAttributesThatItUses(t *testing.T) {
+	x := sdkv2.Affinity{}.Schema()
+	below := func(s *schema.Schema) map[string]*schema.Schema { return s.Elem.(*schema.Resource).Schema }
+	delete(below(x), "node_affinity")
+	delete(below(below(below(x)["pod_affinity"])["required_during_scheduling_ignored_during_execution"]), "match_label_keys")
+	set := func(a placement.Affinity) error {
+		return (&schema.Resource{Schema: map[string]*schema.Schema{"x": x}}).Data(nil).Set("x", sdkv2.Affinity{}.Flatten(a, nil))
+	}
+	near := func(keys ...string) placement.Affinity {
+		return placement.Affinity{Pod: placement.PodAffinity{Required: []placement.PodTerm{{TopologyKey: "zone", MatchLabelKeys: keys}}}}
+	}
+	require.NoError(t, set(near()))
+	require.ErrorContains(t, set(near("app")), "match_label_keys")
+	require.ErrorContains(t, set(placement.Affinity{Node: placement.NodeAffinity{Required: []placement.Term{}}}), "node_affinity")
 }

@@ -3,6 +3,7 @@ package sdkv2_test
 import (
 	"context"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -136,6 +137,85 @@ func TestReplacementInASchemaWithDefaultsAndMoreAttributes(t *testing.T) {
 	assert.Equal(t, "update", s.plan(state, `[{"key":"a","owner":"me"},{"key":"b","propagation":"Never"}]`))
 }
 
+func TestAChangeToAnExtraAttributeIsAnUpdate(t *testing.T) {
+	x := as(schema.TypeList, sdkv2.Taints{}.Schema())
+	attributes := x.Elem.(*schema.Resource).Schema
+	attributes["sticky"] = &schema.Schema{Type: schema.TypeBool, Optional: true, Computed: true}
+	attributes["rank"] = &schema.Schema{Type: schema.TypeInt, Optional: true, Computed: true}
+	attributes["note"] = &schema.Schema{Type: schema.TypeString, Optional: true}
+	attributes["words"] = &schema.Schema{Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}}
+	attributes["tags"] = sdkv2.Labels{}.Schema()
+	attributes["owner"] = sdkv2.Tolerations{}.Schema()
+	s := serve(t, sdkv2.Taints{}.RequiresReplace(x))
+	const a, b = `{"key":"a","value":"","effect":"NoSchedule",`, `{"key":"b","value":"","effect":"NoSchedule"}`
+	for _, c := range [][3]string{
+		{`"sticky":true`, `"sticky":false`, "update"},
+		{`"rank":1`, `"rank":0`, "update"},
+		{`"note":"false"`, `"note":"0"`, "update"},
+		{`"note":"[]"`, `"note":null`, "update"},
+		{`"words":["a b"]`, `"words":["a","b"]`, "update"},
+		{`"tags":{"key":"1"}`, `"tags":{"key":"2"}`, "update"},
+		{`"owner":[{"key":"1"}]`, `"owner":[{"key":"2"}]`, "update"},
+		{`"sticky":true`, `"sticky":null`, "nothing"},
+		{`"note":"","words":[],"tags":{"key":"1"}`, `"tags":{"key":"1"}`, "nothing"},
+		{`"owner":[{"key":"1","value":""}]`, `"owner":[{"key":"1"}]`, "nothing"},
+	} {
+		config := a + c[1] + "}," + b
+		if c[2] == "nothing" {
+			config = b + "," + a + c[1] + "}"
+		}
+		assert.Equal(t, c[2], s.plan("["+a+c[0]+"},"+b+"]", "["+config+"]"), "%s to %s", c[0], c[1])
+	}
+}
+
+func TestReplacementUnderOtherNames(t *testing.T) {
+	taints := sdkv2.Taints{KeyName: "name", EffectName: "schedule_type", RequiredValue: true}
+	x := as(schema.TypeList, taints.Schema())
+	s := serve(t, taints.RequiresReplace(x), taints.Validator("spec.x"))
+	taint := func(effect string) string { return `[{"name":"a","value":"","schedule_type":"` + effect + `"}]` }
+	assert.Equal(t, "nothing", s.plan(taint("NoSchedule"), taint("NO_SCHEDULE")))
+	assert.Equal(t, "replace", s.plan(taint("NoSchedule"), taint("NoExecute")))
+	requirePrefixes(t, s.validate(taint("Never")), "spec.0.x.0.schedule_type Invalid taint: taint a=:Never: schedule_type: unsupported")
+	requirePrefixes(t, serve(t, x, sdkv2.Taints{}.Validator("spec.x")).validate(taint("NoSchedule")), "spec.0.x Invalid taint: provider bug")
+}
+
+func TestMapsOfTaintsAndLabels(t *testing.T) {
+	taints, labels := sdkv2.Taints{}, sdkv2.Labels{}
+	s := serve(t, taints.RequiresReplace(labels.Schema()), taints.Validator("spec.x"))
+	const state = `{"example.com/a":"1:NoSchedule","b":":NoExecute"}`
+	for config, want := range map[string]string{
+		`{"example.com/a":"1:NO_SCHEDULE","b":"NoExecute"}`: "nothing",
+		`{"example.com/a":"2:NoSchedule","b":":NoExecute"}`: "replace",
+		`{"example.com/a":"?","b":":NoExecute"}`:            "replace",
+		`null`:                                              "replace",
+	} {
+		assert.Equal(t, want, s.plan(state, config), config)
+		assert.Empty(t, s.validate(config))
+	}
+	requirePrefixes(t, s.validate(`{"a":"x"}`), `spec.0.x.ElementKeyString("a Invalid taint`)
+
+	s = serve(t, labels.RequiresReplace(labels.Schema()), labels.Validator("spec.x"))
+	assert.Equal(t, "replace", s.plan(`{"a":"1"}`, `{"a":"1","b":""}`))
+	assert.Equal(t, "update", s.plan(`{"a":""}`, `{"b":""}`), "the SDK has lifted a limit that the manual states")
+	requirePrefixes(t, s.validate(`{"a":"?","b":"x y"}`), `spec.0.x.ElementKeyString("b Invalid label`)
+}
+
+// Plans share a schema, and so what RequiresReplace remembers.
+func TestPlansRunSideBySide(t *testing.T) {
+	s := serve(t, sdkv2.Taints{}.RequiresReplace(sdkv2.Taints{}.Schema()))
+	var plans sync.WaitGroup
+	for effect, want := range map[string]string{"NO_SCHEDULE": "nothing", "NoExecute": "replace"} {
+		plans.Add(1)
+		go func() {
+			defer plans.Done()
+			for range 50 {
+				assert.Equal(t, want, s.plan(`[{"key":"a","value":"","effect":"NoSchedule"}]`, `[{"key":"a","effect":"`+effect+`"}]`))
+			}
+		}()
+	}
+	plans.Wait()
+}
+
 func TestReplacementOfRequirements(t *testing.T) {
 	s := serve(t, sdkv2.Requirements{}.RequiresReplace(sdkv2.Requirements{}.Schema()))
 	const state = `[{"key":"zone","operator":"In","values":["a","b"]}]`
@@ -170,6 +250,10 @@ func TestOtherValidators(t *testing.T) {
 	s = serve(t, tolerations.Schema(), tolerations.Validator("spec.x"))
 	requirePrefixes(t, s.validate(`[{"key":"a","toleration_seconds":"0"}]`), "spec.0.x.0.effect Invalid toleration")
 	assert.Empty(t, s.validate(`[{"key":"a","toleration_seconds":"0","effect":"?"}]`))
+
+	var dedicated sdkv2.DedicatedNodeAffinities
+	s = serve(t, dedicated.Schema(), dedicated.Validator("spec.x"))
+	assert.Empty(t, s.validate(`[{"name":"n","az_name":"z","instance_types":[],"affinity":[]}]`))
 
 	s = serve(t, affinity.Schema(), affinity.Validator("spec.x"))
 	requirePrefixes(t, s.validate(`[{"node_affinity":[{"required_during_scheduling_ignored_during_execution":[{}]}]}]`), "spec.0.x Invalid affinity")

@@ -1,10 +1,9 @@
 package sdkv2
 
 import (
-	"fmt"
 	"maps"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -36,67 +35,83 @@ func requiresReplace(s *schema.Schema, kind blocks.Kind) *schema.Schema {
 		forced.Schema, forced.SchemaFunc = attributes, nil
 		out.Elem = &forced
 	}
+	var answers memo
 	out.DiffSuppressFunc = func(key, before, after string, d *schema.ResourceData) bool {
 		if s.DiffSuppressFunc != nil && s.DiffSuppressFunc(key, before, after, d) {
 			return true
 		}
 		// Get would answer from the state for whatever the user removed.
-		parts := collectionKey(key, attributes)
-		state, inState := rawAt(d.GetRawState(), parts)
-		config, inConfig := rawAt(d.GetRawConfig(), parts)
-		if !inState || !inConfig || !blocks.Same(kind, state, config) {
+		rawState, rawConfig := d.GetRawState(), d.GetRawConfig()
+		if rawState.IsNull() || rawConfig.IsNull() {
 			return false
 		}
-		had, has := others(kind, attributes, state), others(kind, attributes, config)
-		maps.DeleteFunc(had, func(text string, computed bool) bool { return computed && !has[text] })
-		return maps.Equal(had, has)
+		parts := collectionKey(rawConfig.Type(), key, attributes)
+		return answers.get(question{d, strings.Join(parts, ".")}, func() bool {
+			state, inState := rawAt(rawState, parts)
+			config, inConfig := rawAt(rawConfig, parts)
+			return inState && inConfig && blocks.Same(kind, state, config) && sameExtras(kind, attributes, state, config)
+		})
 	}
 	return &out
 }
 
+// A memo remembers whether a collection has changed, because the SDK asks again
+// for every attribute of every element. Plans run side by side, and nothing says
+// when one ends, so it forgets them all once it has too many.
+type memo struct {
+	mu      sync.Mutex
+	answers map[question]bool
+}
+
+const maxAnswers = 64
+
+// A question is one collection in one plan.
+type question struct {
+	plan *schema.ResourceData
+	key  string
+}
+
+func (m *memo) get(q question, work func() bool) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	answer, ok := m.answers[q]
+	if !ok {
+		if m.answers == nil || len(m.answers) == maxAnswers {
+			m.answers = map[question]bool{}
+		}
+		answer = work()
+		m.answers[q] = answer
+	}
+	return answer
+}
+
 // collectionKey cuts the key of a diff, such as "a.0.taint.2.value" or
-// "a.0.taint.#", down to that of the collection.
-func collectionKey(key string, attributes fields) []string {
+// "labels.example.com/team", down to that of the collection. It goes by the
+// resource's type t, since a map's keys may hold dots and attributes' names.
+func collectionKey(t cty.Type, key string, attributes fields) []string {
 	parts := strings.Split(key, ".")
-	for i := len(parts) - 1; i >= 2; i-- {
-		if attributes[parts[i]] != nil {
-			return parts[:i-1]
+	for i, part := range parts {
+		if isCollection(t) {
+			t = t.ElementType()
+		} else if t.IsObjectType() && t.HasAttribute(part) {
+			t = t.AttributeType(part)
+		}
+		if t.IsMapType() || isCollection(t) && isEntry(t.ElementType(), attributes) {
+			return parts[:i+1]
 		}
 	}
-	return parts[:len(parts)-1]
+	return parts
+}
+
+// isEntry reports whether t is a string, or a block with these attributes.
+func isEntry(t cty.Type, attributes fields) bool {
+	return !t.IsObjectType() || maps.EqualFunc(t.AttributeTypes(), attributes, func(cty.Type, *schema.Schema) bool { return true })
 }
 
 func rawAt(root cty.Value, parts []string) (v any, found bool) {
-	if root.IsNull() {
-		return nil, false
-	}
 	places := place{value: root}.find(parts)
 	if len(places) != 1 || places[0].inSet {
 		return nil, false
 	}
 	return plainRaw(places[0].value), true
-}
-
-// others returns, as text, each attribute in v that the provider added to the
-// kind's, and whether it is computed. A change to those must not be suppressed.
-func others(kind blocks.Kind, attributes fields, v any) map[string]bool {
-	set := map[string]bool{}
-	entries, _ := v.([]any)
-	for _, entry := range entries {
-		block, _ := entry.(map[string]any)
-		keeper, _ := kind.Keeper([]any{entry}) // blocks.Same has read it
-		for name, s := range attributes {
-			value := block[name]
-			if value == nil {
-				value, _ = s.DefaultValue() // the SDK reports its error
-			}
-			// The SDK's state does not tell null from zero.
-			text := fmt.Sprint(value)
-			isZero := slices.Contains([]string{"<nil>", "", "0", "false", "[]", "map[]"}, text)
-			if !isZero && !slices.Contains(kind.Fields(), name) {
-				set[fmt.Sprintf("%q %s %q", keeper, name, text)] = s.Computed
-			}
-		}
-	}
-	return set
 }

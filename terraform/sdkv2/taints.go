@@ -9,8 +9,8 @@ import (
 )
 
 // Taints describes a list or set of blocks with the strings key, value and
-// effect, or of "key=value:Effect" strings. The zero value suits blocks on
-// plain Kubernetes.
+// effect, a list or set of "key=value:Effect" strings, or a map of key to
+// "value:Effect". The zero value suits blocks or a map on plain Kubernetes.
 type Taints struct {
 	// Platform adds its rules to validation, and its own taints are hidden on
 	// flattening.
@@ -25,16 +25,34 @@ type Taints struct {
 	// Set it if the schema has a Default, which validation cannot see.
 	DefaultEffect placement.Effect
 
-	// AsText says that the schema holds strings and not blocks.
+	// AsText says that a list or set holds strings and not blocks.
 	AsText bool
+
+	// Rules describes a platform of the provider's own. If it is set, Platform
+	// is not used.
+	Rules *platform.Rules
+
+	// KeyName, ValueName and EffectName are the schema's names for the
+	// attributes, if they are not "key", "value" and "effect".
+	KeyName, ValueName, EffectName string
+
+	// RequiredValue says that the schema's value is Required, so a taint with
+	// none has "" and not null. To refuse "", use [platform.Rules].
+	RequiredValue bool
+
+	// ShowAll is for a data source. Flattening hides no taint.
+	ShowAll bool
 }
 
 func (t Taints) kind() blocks.Taints {
-	return blocks.Taints{Platform: t.Platform, Spelling: t.Spelling, DefaultEffect: t.DefaultEffect}
+	return blocks.Taints{
+		Platform: t.Platform, Rules: t.Rules, Spelling: t.Spelling, DefaultEffect: t.DefaultEffect,
+		KeyName: t.KeyName, ValueName: t.ValueName, EffectName: t.EffectName, RequiredValue: t.RequiredValue, ShowAll: t.ShowAll,
+	}
 }
 
-// Schema returns a ready, optional set. Add [Taints.Validator] to the resource
-// as well, since the SDK cannot validate a collection from its schema.
+// Schema returns a prebuilt, optional set. Add [Taints.Validator] to the
+// resource as well, since the SDK cannot validate a collection from its schema.
 func (t Taints) Schema() *schema.Schema {
 	if t.AsText {
 		return &schema.Schema{Type: schema.TypeSet, Optional: true, Elem: text(), Description: "The taints of the nodes, as key=value:Effect."}
@@ -47,10 +65,14 @@ func (t Taints) Schema() *schema.Schema {
 	// pleases, and Terraform can then fail to match up the elements of the set.
 	value := optional(schema.TypeString, "The taint's value.")
 	value.Default = ""
+	if t.RequiredValue {
+		value = required(schema.TypeString, value.Description)
+	}
+	keyName, valueName, effectName := t.kind().Names()
 	return nested(schema.TypeSet, "A taint of the nodes.", fields{
-		"key":    required(schema.TypeString, "The taint's key."),
-		"value":  value,
-		"effect": effect,
+		keyName:    required(schema.TypeString, "The taint's key."),
+		valueName:  value,
+		effectName: effect,
 	})
 }
 
@@ -71,7 +93,7 @@ func (t Taints) Validator(key string) schema.ValidateRawResourceConfigFunc {
 //
 // s may lie inside list blocks; give those ForceNew if they may be unknown. It
 // may not lie inside a set, where any change makes a new element. For the same
-// reason, a change to a further attribute of its blocks replaces the resource
+// reason, a change to an extra attribute of its blocks replaces the resource
 // if s is a set, or if the same plan reorders it.
 func (t Taints) RequiresReplace(s *schema.Schema) *schema.Schema {
 	return requiresReplace(s, t.kind())
@@ -85,9 +107,16 @@ func (t Taints) Expand(v any) (placement.Taints, error) {
 
 // Flatten returns the value to Set for the taints that an API returned. prior
 // is what Get returns before that. The result keeps its order and spelling,
-// and leaves out the taints that the platform adds unless prior has them.
+// and leaves out the taints that the platform adds unless prior has them. Set
+// refuses a value that the schema has no attribute for, so check its error.
 //
 // Where other writers share the node, pass live.Only(owned).
 func (t Taints) Flatten(live placement.Taints, prior any) []any {
 	return t.kind().Flatten(live, plain(prior), t.AsText)
+}
+
+// FlattenMap is [Taints.Flatten] for a map. Two taints with one key are an
+// error.
+func (t Taints) FlattenMap(live placement.Taints, prior any) (map[string]any, error) {
+	return t.kind().FlattenMap(live, plain(prior))
 }

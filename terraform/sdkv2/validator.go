@@ -19,13 +19,13 @@ func validator(key string, check func(any) []blocks.Finding) schema.ValidateRawR
 	return func(_ context.Context, req schema.ValidateResourceConfigFuncRequest, resp *schema.ValidateResourceConfigFuncResponse) {
 		parts := strings.Split(key, ".")
 		if !leadsToCollection(req.RawConfig.Type(), parts) {
-			resp.Diagnostics = append(resp.Diagnostics, diag.Errorf("provider bug: the schema has no list or set at %q", key)...)
+			resp.Diagnostics = append(resp.Diagnostics, diag.Errorf("provider bug: the schema has no list, set or map at %q", key)...)
 			return
 		}
 		for _, at := range (place{value: req.RawConfig}).find(parts) {
 			for _, f := range check(plainRaw(at.value)) {
 				resp.Diagnostics = append(resp.Diagnostics, diag.Diagnostic{
-					Severity: diag.Error, Summary: f.Summary, Detail: f.Detail, AttributePath: at.follow(f.Path).path,
+					Severity: diag.Error, Summary: f.Summary, Detail: f.Detail, AttributePath: at.follow(f.Path),
 				})
 			}
 		}
@@ -61,7 +61,7 @@ func leadsToCollection(t cty.Type, parts []string) bool {
 		}
 		t = t.AttributeType(part)
 	}
-	return isCollection(t)
+	return isCollection(t) || t.IsMapType()
 }
 
 // A place is a raw value, and the nearest path that a diagnostic can point at.
@@ -119,16 +119,23 @@ func (p place) find(parts []string) (found []place) {
 	return found
 }
 
-// follow goes along a problem's path as far as the value has it.
-func (p place) follow(steps placement.Path) place {
+// follow returns the path of a problem in p, as far as a diagnostic can point,
+// which is not inside a set or a string.
+func (p place) follow(steps placement.Path) cty.Path {
+	path, t := p.path, p.value.Type()
 	for _, step := range steps {
-		if next, ok := p.attribute(step.Field); ok {
-			p = next
-		} else if entries := p.entries(); step.Field == "" && step.Index < len(entries) {
-			p = entries[step.Index]
-		} else {
-			break
+		switch {
+		case p.inSet:
+			return path
+		case t.IsListType() && step.Field == "":
+			path, t = path.IndexInt(step.Index), t.ElementType()
+		case t.IsMapType():
+			path, t = path.IndexString(step.Field), t.ElementType()
+		case t.IsObjectType() && t.HasAttribute(step.Field):
+			path, t = path.GetAttr(step.Field), t.AttributeType(step.Field)
+		default:
+			return path
 		}
 	}
-	return p
+	return path
 }

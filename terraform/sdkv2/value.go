@@ -1,11 +1,15 @@
 package sdkv2
 
 import (
+	"maps"
+
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/placement/placement/terraform/internal/blocks"
 )
+
+type object = map[string]any
 
 // plain returns a deep copy of what Get returns, with its sets as lists.
 func plain(v any) any {
@@ -56,6 +60,24 @@ func plainRaw(v cty.Value) any {
 		out = append(out, plainRaw(entry))
 	}
 	return out
+}
+
+// isEmpty reports whether v is null, "", or a list or map with no entries.
+func isEmpty(v any) bool {
+	switch v := v.(type) {
+	case []any:
+		return len(v) == 0
+	case object:
+		return len(v) == 0
+	}
+	return v == nil || v == ""
+}
+
+// withoutEmpty removes the empty attributes of block, since Set refuses one
+// that the schema lacks even if it holds nothing.
+func withoutEmpty(block object) object {
+	maps.DeleteFunc(block, func(_ string, v any) bool { return isEmpty(v) })
+	return block
 }
 
 // unlessEqual returns prior if it means the same as live, and otherwise flat.

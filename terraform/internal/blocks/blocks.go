@@ -1,5 +1,6 @@
 // Package blocks holds what the two Terraform adapters share: how to expand,
-// check, compare and flatten lists of blocks that may be partly unknown.
+// check, compare and flatten lists of blocks, and maps, that may be partly
+// unknown.
 //
 // It works on plain values: nil, string, []any, map[string]any and [Unknown].
 // The adapters translate their SDK's values to and from those.
@@ -10,6 +11,7 @@ package blocks
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -23,7 +25,7 @@ type Unknown struct{}
 // ErrUnknown is the error of expanding a value that holds an [Unknown].
 var ErrUnknown = errors.New("part of the value is unknown; expand only at apply, and give a default to any part that is Computed")
 
-// A Kind is what a list of blocks holds: [Taints] or [Requirements].
+// A Kind is what an attribute holds: [Taints], [Requirements] or [Labels].
 type Kind interface {
 	// Fields names the attributes of a block that the kind reads.
 	Fields() []string
@@ -34,7 +36,8 @@ type Kind interface {
 }
 
 // A Finding is a fault, worded for a diagnostic. The detail names the entry,
-// because a diagnostic cannot point inside a set.
+// because a diagnostic cannot point inside a set. The path has the schema's own
+// names, and a map's key as a field.
 type Finding struct {
 	Path            placement.Path
 	Kind            placement.Kind
@@ -64,6 +67,12 @@ func isUnknown(v any) bool {
 	return unknown
 }
 
+// isNull reports whether block has the attribute, and it is null.
+func isNull(block map[string]any, name string) bool {
+	v, ok := block[name]
+	return ok && v == nil
+}
+
 // eachEntry returns f of each entry if v is a list, and otherwise v.
 func eachEntry(v any, f func(i int, entry any) any) any {
 	list, ok := v.([]any)
@@ -77,25 +86,23 @@ func eachEntry(v any, f func(i int, entry any) any) any {
 	return out
 }
 
-// own returns v without the attributes that a provider's blocks have besides
-// the kind's. Each block gets all the kind's, so none reads as a map of taints.
-func own(k Kind, v any) any {
-	return eachEntry(v, func(_ int, entry any) any {
+// expand decodes the kind's own part of v, without the extra attributes of a
+// provider's blocks. fields are the decoder's names for k.Fields. Each block
+// gets all of them, so none reads as a map of taints.
+func expand[L any](k Kind, fields []string, v any, decode func(any) (L, error)) (list L, err error) {
+	names := k.Fields()
+	v = eachEntry(v, func(_ int, entry any) any {
 		block, ok := entry.(map[string]any)
 		if !ok {
 			return entry
 		}
-		out := map[string]any{}
-		for _, field := range k.Fields() {
-			out[field] = block[field]
+		own := make(map[string]any, len(fields))
+		for i, field := range fields {
+			own[field] = block[names[i]]
 		}
-		return out
+		return own
 	})
-}
-
-// expand decodes the kind's own part of v.
-func expand[L any](k Kind, v any, decode func(any) (L, error)) (list L, err error) {
-	if v = own(k, v); HasUnknown(v) {
+	if HasUnknown(v) {
 		return list, ErrUnknown
 	}
 	return decode(v)
@@ -130,21 +137,38 @@ func withStandIns(v any, text string) any {
 
 // Findings words the problems in err. name, if not nil, names an entry.
 func Findings(summary string, err error, name func(i int) string) (findings []Finding) {
-	var problems placement.Problems
-	if err != nil && !errors.As(err, &problems) {
-		return []Finding{{Summary: summary, Detail: err.Error()}}
-	}
-	for _, p := range problems {
+	names := map[int]string{} // a long entry may have many problems
+	for _, p := range placement.ProblemsOf(err) {
 		f := Finding{Path: p.Path, Kind: p.Kind, Summary: summary, Detail: p.String()}
-		if name != nil && len(p.Path) > 0 {
-			entry := name(p.Path[0].Index)
+		switch {
+		case len(p.Path) == 0 && p.Value == "" && p.Kind == placement.KindInvalid:
+			f.Detail = p.Detail
+		case len(p.Path) > 0 && name != nil:
+			i := p.Path[0].Index
+			if names[i] == "" {
+				names[i] = name(i)
+			}
 			p.Path = p.Path[1:]
-			f.Detail = entry + ": " + p.String()
+			f.Detail = names[i] + ": " + p.String()
 		}
 		findings = append(findings, f)
 	}
 	return findings
 }
+
+// Unique returns the first entry of list for each identity, in order.
+func Unique[S ~[]T, T any, I comparable](list S, identity func(T) I) S {
+	seen := make(map[I]bool, len(list))
+	return slices.DeleteFunc(slices.Clone(list), func(entry T) bool {
+		id := identity(entry)
+		repeated := seen[id]
+		seen[id] = true
+		return repeated
+	})
+}
+
+// Text returns a text that two plain values share only if they are the same.
+func Text(v any) string { return fmt.Sprintf("%#v", v) }
 
 // asBlock returns a copy of a prior entry to build on, or a new block.
 func asBlock(prior any) map[string]any {

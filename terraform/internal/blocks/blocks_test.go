@@ -43,6 +43,7 @@ func value(t *testing.T, text string) any {
 
 func TestCheckSkipsOnlyWhatIsUnknown(t *testing.T) {
 	taints, system, requirements := blocks.Taints{}, blocks.Taints{Platform: platform.AKSSystem}, blocks.Requirements{}
+	own := blocks.Taints{Rules: &platform.Rules{OnePerKey: true, ValueRequired: true}, KeyName: "name", ValueName: "v", EffectName: "when"}
 	for _, c := range []struct {
 		kind blocks.Kind
 		text string
@@ -58,6 +59,11 @@ func TestCheckSkipsOnlyWhatIsUnknown(t *testing.T) {
 		{taints, `[null, {"key":"a:b","value":"c:d","effect":"e:f"}]`, []string{"[0].key", "[0].effect", "[1].key", "[1].value", "[1].effect"}},
 		{blocks.Taints{DefaultEffect: "NO_EXECUTE"}, `[{"key":"a"}, {"key":"a","effect":"NoExecute"}]`, []string{"[1]"}},
 		{system, `[{"key":"?","effect":"NoSchedule"}, {"key":"a","effect":"?"}, {"key":"a","value":"?","effect":"NoSchedule"}]`, []string{"[2]"}},
+		{own, `[{"name":"?","v":"?","when":"?"}, "?", {"name":"a","v":null,"when":"Never"}, {"name":"a","v":"1","when":"NoSchedule"}]`, []string{"[2].when", "[2].v", "[3]"}},
+		{taints, `{"a":"?", "a b":"?", "b":"x", "c":"x y:NoSchedule", "d":null, "key":"NoSchedule", "a:b":"NoSchedule"}`, []string{"b", "a b", "a:b", "c"}},
+		{own, `{"a":"?", "b":"NoSchedule", "c":"x:NoSchedule"}`, []string{"b"}},
+		{blocks.Labels{}, `"?"`, nil},
+		{blocks.Labels{}, `{"a":"?", "a b":"?", "b":"x y", "c":"", "d d":null}`, []string{"a b", "b"}},
 		{requirements, `"?"`, nil},
 		{requirements, `["?", {"key":"?","operator":"?","values":"?"}, {"key":"a","operator":"Exists","values":"?"}, {"key":"a","operator":"Gt","values":["?"]}]`, nil},
 		{requirements, `[{"key":"?","operator":"In"}, {"key":"a","operator":"?","values":["?","a b"]}, {"key":"a","operator":"Gt","values":["?","?"]}]`, []string{"[0].values", "[1].values[1]", "[2].values"}},
@@ -66,7 +72,39 @@ func TestCheckSkipsOnlyWhatIsUnknown(t *testing.T) {
 		for _, f := range c.kind.Check(value(t, c.text)) {
 			paths = append(paths, f.Path.String())
 		}
-		assert.Equal(t, c.want, paths, c.text)
+		assert.ElementsMatch(t, c.want, paths, c.text)
+	}
+}
+
+func TestADuplicateNamesTheTaintThatItRepeats(t *testing.T) {
+	findings := blocks.Taints{Rules: &platform.Rules{OnePerKey: true}}.Check(value(t, `["a=1:NoSchedule", "b:NoSchedule", "a=2:NoExecute"]`))
+	require.Len(t, findings, 1)
+	assert.Contains(t, findings[0].Detail, "taint a=2:NoExecute: duplicate of a=1:NoSchedule, since this platform takes one taint for each key")
+}
+
+func TestAMisnamedAttributeIsAnError(t *testing.T) {
+	plain, defaulted := blocks.Taints{}, blocks.Taints{DefaultEffect: placement.NoSchedule}
+	for _, c := range []struct {
+		kind         blocks.Taints
+		text, option string
+	}{
+		{plain, `[{"name":"a", "value":"", "effect":"NoSchedule"}]`, "KeyName"},
+		{plain, `[{"key":"a", "taint_value":"x", "effect":"NoSchedule"}]`, "ValueName"},
+		{plain, `[{"key":"a", "value":"", "schedule_type":"?"}]`, "EffectName"},
+		{defaulted, `[{"key":"a", "value":"", "schedule_type":"NoExecute"}]`, "EffectName"},
+		{blocks.Taints{EffectName: "typo"}, `[{"key":"a", "value":"", "effect":"NoExecute"}]`, "EffectName"},
+		{defaulted, `[{"key":"a", "propagation":"Always"}]`, ""},
+	} {
+		_, err := c.kind.Expand(value(t, c.text))
+		findings := c.kind.Check(value(t, c.text))
+		if c.option == "" {
+			require.NoError(t, err)
+			assert.Empty(t, findings)
+			continue
+		}
+		require.ErrorContains(t, err, c.option, c.text)
+		require.Len(t, findings, 1, c.text)
+		assert.Equal(t, err.Error(), findings[0].Detail)
 	}
 }
 

@@ -17,7 +17,7 @@ func (Requirements) Fields() []string { return []string{"key", "operator", "valu
 
 // Expand decodes v. It does not validate.
 func (k Requirements) Expand(v any) (placement.Requirements, error) {
-	return expand(k, v, placement.DecodeRequirements)
+	return expand(k, k.Fields(), v, placement.DecodeRequirements)
 }
 
 // Keeper returns the keeper of the requirements in v.
@@ -52,8 +52,9 @@ func (k Requirements) Check(v any) []Finding {
 }
 
 // Flatten returns the entries for live. Those that prior has come first, in
-// its order and as it wrote them.
+// its order and as it wrote them. A repeat in live adds no entry.
 func (k Requirements) Flatten(live placement.Requirements, prior any) []any {
+	live = Unique(live, func(r placement.Requirement) string { return placement.Requirements{r}.Keeper() })
 	entries, _ := prior.([]any)
 	declared, _ := k.lenient(entries) // what cannot be read matches nothing
 	head := func(r placement.Requirement) string {
@@ -109,7 +110,7 @@ func List(texts []string) any {
 	return list
 }
 
-// Choices lists the operators, for the description in a ready schema.
+// Choices lists the operators, for the description in a prebuilt schema.
 func (k Requirements) Choices() string {
 	return choices(k.Spelling, placement.OpIn, placement.OpNotIn, placement.OpExists, placement.OpDoesNotExist, placement.OpGt, placement.OpLt)
 }

@@ -1,0 +1,38 @@
+package sdkv2
+
+import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/terraform/internal/blocks"
+)
+
+// Labels describes a map of strings, in which a null entry is no label.
+type Labels struct{}
+
+// Schema returns a prebuilt, optional map. Add [Labels.Validator] to the
+// resource as well.
+func (Labels) Schema() *schema.Schema {
+	return optional(schema.TypeMap, "The labels of the nodes.")
+}
+
+// Validator is [Taints.Validator] for labels.
+func (Labels) Validator(key string) schema.ValidateRawResourceConfigFunc {
+	return validator(key, blocks.Labels{}.Check)
+}
+
+// RequiresReplace is [Taints.RequiresReplace] for labels.
+func (Labels) RequiresReplace(s *schema.Schema) *schema.Schema {
+	return requiresReplace(s, blocks.Labels{})
+}
+
+// Expand is [Taints.Expand] for labels.
+func (Labels) Expand(v any) (placement.Labels, error) {
+	return blocks.Labels{}.Expand(v)
+}
+
+// Flatten returns the value to Set for the labels that an API returned, and
+// hides none. A map has no order or spelling to keep, so it needs no prior.
+func (Labels) Flatten(live placement.Labels) map[string]any {
+	return blocks.Labels{}.Flatten(live, nil)
+}
