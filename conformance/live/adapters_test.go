@@ -19,6 +19,7 @@ import (
 // cloud is what the test provider's fake cloud holds.
 type cloud struct {
 	Taints       placement.Taints
+	Labels       placement.Labels
 	Requirements placement.Requirements
 	Tolerations  placement.Tolerations
 	Affinity     placement.Affinity
@@ -42,7 +43,7 @@ type pool struct {
 	workspace
 	kind string
 	// The actions for a real change, for a reorder, and for another spelling.
-	change, reorder, respell string
+	change, reorder, spelling string
 }
 
 func (p pool) config(body string) string {
@@ -55,9 +56,9 @@ func eachPool(t *testing.T, test func(*testing.T, pool)) {
 	for _, p := range []pool{
 		{kind: "sdk_list", change: "replace"},
 		{kind: "sdk_set", change: "replace"},
-		{kind: "sdk_inplace", change: "update", respell: "update"},
-		{kind: "fw_list", change: "replace", reorder: "update", respell: "update"},
-		{kind: "fw_set", change: "replace", respell: "update"},
+		{kind: "sdk_inplace", change: "update", spelling: "update"},
+		{kind: "fw_list", change: "replace", reorder: "update", spelling: "update"},
+		{kind: "fw_set", change: "replace", spelling: "update"},
 	} {
 		t.Run(p.kind, func(t *testing.T) {
 			t.Parallel()
@@ -79,7 +80,7 @@ func TestAdaptersPlanTaints(t *testing.T) {
 		}
 		step("create", "a=1:NO_SCHEDULE", "b:NO_EXECUTE", "a=:NO_EXECUTE")
 		step(p.reorder, "b:NO_EXECUTE", "a=:NO_EXECUTE", "a=1:NO_SCHEDULE")
-		step(p.respell, "b=:no-execute", "a:NO_EXECUTE", "a=1:NoSchedule")
+		step(p.spelling, "b=:no-execute", "a:NO_EXECUTE", "a=1:NoSchedule")
 		step(p.change, "b=:no-execute", "a:NO_EXECUTE", "a=2:NoSchedule")
 		step(p.change, "b=:no-execute", "a:NO_EXECUTE", "a:NoSchedule") // only a value is removed
 		step(p.change, "b=:no-execute", injected)
@@ -126,6 +127,27 @@ func TestFrameworkReplacesFromAnEnclosingBlock(t *testing.T) {
 	p.apply(p.config(inside()), "update")
 }
 
+func TestFrameworkPairsEnclosingBlocks(t *testing.T) {
+	t.Parallel()
+	p := pool{workspace: newWorkspace(t, "fw"), kind: "fw_groups"}
+	group := func(name, size, key string) string {
+		taints := "null"
+		if key != "" {
+			taints = fmt.Sprintf(`[{ key = %q, value = "", effect = "NO_SCHEDULE" }]`, key)
+		}
+		return fmt.Sprintf("group {\nname = %q\nsize = %s\ntaint = %s\n}\n", name, size, taints)
+	}
+	p.apply(p.config(group("x", "1", "a")+group("y", "1", "b")+group("z", "1", "")), "create")
+	for body, want := range map[string]string{
+		group("x", "1", "a") + group("y", "1", "b") + group("z", "2", ""): "update", // the provider's taints for z become unknown
+		group("x", "1", "b") + group("y", "1", "a") + group("z", "1", ""): "replace",
+		group("y", "1", "b") + group("x", "1", "a") + group("z", "1", ""): "update",
+	} {
+		o := p.plan(p.config(body))
+		assert.Equal(t, want, o.errors+o.actions, body)
+	}
+}
+
 func TestAdaptersSeeDriftAndImport(t *testing.T) {
 	eachPool(t, func(t *testing.T, p pool) {
 		config := p.config(taintBlocks("a=1:NO_SCHEDULE", "b:NO_EXECUTE"))
@@ -146,7 +168,7 @@ func TestAdaptersPlanRequirements(t *testing.T) {
 		gpu, zone := block("gpu", "exists", "null"), block("zone", "In", `["a", "b"]`)
 		p.apply(p.config(zone+gpu), "create")
 		p.apply(p.config(gpu+zone), p.reorder)
-		p.apply(p.config(block("gpu", "Exists", "[]")+block("zone", "In", `["b", "a"]`)), p.respell)
+		p.apply(p.config(block("gpu", "Exists", "[]")+block("zone", "In", `["b", "a"]`)), p.spelling)
 		p.apply(p.config(gpu+block("zone", "In", `["a", "c"]`)), p.change)
 		assert.Equal(t, "gpu,zone in (a,c)", p.cloud().Requirements.Keeper())
 		p.apply(late("v", `["d"]`)+p.config(gpu+block("zone", "In", "terraform_data.v.output")), p.change)

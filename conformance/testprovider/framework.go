@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -36,7 +37,9 @@ func (frameworkProvider) Schema(context.Context, provider.SchemaRequest, *provid
 func (frameworkProvider) Configure(context.Context, provider.ConfigureRequest, *provider.ConfigureResponse) {
 }
 
-func (frameworkProvider) DataSources(context.Context) []func() datasource.DataSource { return nil }
+func (frameworkProvider) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{func() datasource.DataSource { return frameworkNode{} }}
+}
 
 func (frameworkProvider) Resources(context.Context) []func() resource.Resource {
 	asSet := func(b schema.SetNestedBlock, _ framework.Validator, m framework.PlanModifier) schema.Block {
@@ -47,82 +50,105 @@ func (frameworkProvider) Resources(context.Context) []func() resource.Resource {
 		return schema.ListNestedBlock{NestedObject: b.NestedObject, Validators: []validator.List{v}, PlanModifiers: []planmodifier.List{m}}
 	}
 	return []func() resource.Resource{
-		func() resource.Resource { return nestedPool{} },
-		func() resource.Resource {
-			return pool[types.List]{"fw_list", asList, taints.FlattenList, requirements.FlattenList}
+		nestedBlocks, nestedAttributes, linodeShape, rhcsShape, mapShape,
+		func() resource.Resource { return pool("fw_list", asList, taints.FlattenList, requirements.FlattenList) },
+		func() resource.Resource { return pool("fw_set", asSet, taints.FlattenSet, requirements.FlattenSet) },
+	}
+}
+
+// pool returns a resource that keeps its blocks in the collection C.
+func pool[C attr.Value](
+	name string,
+	block func(schema.SetNestedBlock, framework.Validator, framework.PlanModifier) schema.Block,
+	flattenTaints func(context.Context, placement.Taints, C) (C, diag.Diagnostics),
+	flattenRequirements func(context.Context, placement.Requirements, C) (C, diag.Diagnostics),
+) resource.Resource {
+	type model struct {
+		Note        types.String `tfsdk:"note"`
+		Taint       C            `tfsdk:"taint"`
+		Requirement C            `tfsdk:"requirement"`
+	}
+	return frameworkResource[model]{
+		name: name,
+		blocks: map[string]schema.Block{
+			"taint":       block(taints.Block(), taints.Validator(), taints.RequiresReplace()),
+			"requirement": block(requirements.Block(), requirements.Validator(), requirements.RequiresReplace()),
 		},
-		func() resource.Resource {
-			return pool[types.Set]{"fw_set", asSet, taints.FlattenSet, requirements.FlattenSet}
+		expand: func(ctx context.Context, m model) (object, diag.Diagnostics) {
+			ts, diags := taints.Expand(ctx, m.Taint)
+			rs, more := requirements.Expand(ctx, m.Requirement)
+			return object{Taints: ts, Requirements: rs}, append(diags, more...)
+		},
+		flatten: func(ctx context.Context, m model, o object) (model, diag.Diagnostics) {
+			ts, diags := flattenTaints(ctx, o.Taints, m.Taint)
+			rs, more := flattenRequirements(ctx, o.Requirements, m.Requirement)
+			return model{m.Note, ts, rs}, append(diags, more...)
 		},
 	}
 }
 
-// A pool keeps its blocks in the collection C.
-type pool[C attr.Value] struct {
-	name                string
-	block               func(schema.SetNestedBlock, framework.Validator, framework.PlanModifier) schema.Block
-	flattenTaints       func(context.Context, placement.Taints, C) (C, diag.Diagnostics)
-	flattenRequirements func(context.Context, placement.Requirements, C) (C, diag.Diagnostics)
+// A frameworkResource stores what expand gives, and reads it back with flatten.
+// Its model M has the attribute "note", besides those that it lists.
+type frameworkResource[M any] struct {
+	name       string
+	attributes map[string]schema.Attribute
+	blocks     map[string]schema.Block
+	expand     func(context.Context, M) (object, diag.Diagnostics)
+	flatten    func(context.Context, M, object) (M, diag.Diagnostics)
 }
 
-type model[C attr.Value] struct {
-	Note        types.String `tfsdk:"note"`
-	Taint       C            `tfsdk:"taint"`
-	Requirement C            `tfsdk:"requirement"`
+func (r frameworkResource[M]) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = r.name
 }
 
-func (p pool[C]) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = p.name
-}
-
-func (p pool[C]) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+func (r frameworkResource[M]) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema.Attributes = map[string]schema.Attribute{"note": schema.StringAttribute{Optional: true}}
-	resp.Schema.Blocks = map[string]schema.Block{
-		"taint":       p.block(taints.Block(), taints.Validator(), taints.RequiresReplace()),
-		"requirement": p.block(requirements.Block(), requirements.Validator(), requirements.RequiresReplace()),
-	}
+	maps.Copy(resp.Schema.Attributes, r.attributes)
+	resp.Schema.Blocks = r.blocks
 }
 
-func (p pool[C]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	p.write(ctx, req.Plan, &resp.State, &resp.Diagnostics)
+func (r frameworkResource[M]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	r.write(ctx, req.Plan, &resp.State, &resp.Diagnostics)
 }
 
-func (p pool[C]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	p.write(ctx, req.Plan, &resp.State, &resp.Diagnostics)
+func (r frameworkResource[M]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	r.write(ctx, req.Plan, &resp.State, &resp.Diagnostics)
 }
 
-func (p pool[C]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m model[C]
+func (r frameworkResource[M]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var m M
 	resp.Diagnostics.Append(req.State.Get(ctx, &m)...)
-	p.read(ctx, m, &resp.State, &resp.Diagnostics)
+	r.read(ctx, m, &resp.State, &resp.Diagnostics)
 }
 
-func (pool[C]) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
+func (frameworkResource[M]) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {
+}
 
-func (pool[C]) ImportState(ctx context.Context, _ resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+func (frameworkResource[M]) ImportState(ctx context.Context, _ resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("note"), types.StringNull())...)
 }
 
-func (p pool[C]) write(ctx context.Context, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
-	var m model[C]
+func (r frameworkResource[M]) write(ctx context.Context, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
+	var m M
 	diags.Append(plan.Get(ctx, &m)...)
-	ts, ofTaints := taints.Expand(ctx, m.Taint)
-	rs, ofRequirements := requirements.Expand(ctx, m.Requirement)
-	diags.Append(append(ofTaints, ofRequirements...)...)
-	if err := store(object{Taints: ts, Requirements: rs}); err != nil {
+	o, problems := r.expand(ctx, m)
+	diags.Append(problems...)
+	if err := store(o); err != nil {
 		diags.AddError("The cloud refused", err.Error())
 	}
-	p.read(ctx, m, state, diags)
+	r.read(ctx, m, state, diags)
 }
 
-func (p pool[C]) read(ctx context.Context, m model[C], state *tfsdk.State, diags *diag.Diagnostics) {
+func (r frameworkResource[M]) read(ctx context.Context, m M, state *tfsdk.State, diags *diag.Diagnostics) {
+	m, problems := r.flatten(ctx, m, loadFor(diags))
+	diags.Append(problems...)
+	diags.Append(state.Set(ctx, m)...)
+}
+
+func loadFor(diags *diag.Diagnostics) object {
 	o, err := load()
 	if err != nil {
 		diags.AddError("The cloud failed", err.Error())
 	}
-	var ofTaints, ofRequirements diag.Diagnostics
-	m.Taint, ofTaints = p.flattenTaints(ctx, o.Taints, m.Taint)
-	m.Requirement, ofRequirements = p.flattenRequirements(ctx, o.Requirements, m.Requirement)
-	diags.Append(append(ofTaints, ofRequirements...)...)
-	diags.Append(state.Set(ctx, m)...)
+	return o
 }

@@ -18,7 +18,11 @@ func sdkProvider() *schema.Provider {
 		"sdk_set":      sdkPool(schema.TypeSet, true),
 		"sdk_inplace":  sdkPool(schema.TypeSet, false),
 		"sdk_template": sdkTemplate(),
-	}}
+
+		"sdk_kubernetes": kubernetesShape(),
+		"sdk_castai":     castAIShape(),
+		"sdk_exoscale":   exoscaleShape(),
+	}, DataSourcesMap: map[string]*schema.Resource{"sdk_node": sdkNode()}}
 }
 
 // sdkResource returns a resource that stores what expand gives, and reads it
