@@ -4,13 +4,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/placement/placement/internal/testkit"
+	"github.com/placement/placement"
 )
 
 // onNode returns a workspace for our provider, and a node with these taints.
@@ -21,7 +24,36 @@ func onNode(t *testing.T, taints string) (workspace, string) {
 }
 
 func nodeTaints(name, node string, taints ...string) string {
-	return fmt.Sprintf("resource \"placement_node_taints\" %q {\nnode = %q\n%s}\n", name, node, taintBlocks(taints...))
+	return taintsWith("", name, node, taints...)
+}
+
+// taintsWith is nodeTaints with a meta-argument, such as count.
+func taintsWith(meta, name, node string, taints ...string) string {
+	return fmt.Sprintf("resource \"placement_node_taints\" %q {\n%s\nnode = %q\n%s}\n", name, meta, node, taintBlocks(taints...))
+}
+
+func providerBlock(settings string) string {
+	return "provider \"placement\" {\n" + settings + "\n}\n"
+}
+
+const providerRecordPrefix = "taints.placement.terraform.local/"
+
+// recordIDs returns the ids of the provider's records on the node.
+func recordIDs(t *testing.T, node string) (ids []string) {
+	t.Helper()
+	for annotation := range getNode(t, node).Annotations {
+		if id, ok := strings.CutPrefix(annotation, providerRecordPrefix); ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// requireOnly requires that the node has these taints, and no record of the provider's.
+func requireOnly(t *testing.T, node, taints string) {
+	t.Helper()
+	require.Equal(t, taints, taintsOf(t, node))
+	require.Empty(t, recordIDs(t, node))
 }
 
 func TestAllTaintsAreAppliedAndAReorderPlansNothing(t *testing.T) {
@@ -81,16 +113,17 @@ func TestKeysUnknownUntilApply(t *testing.T) {
 	assert.Equal(t, "one=:NoSchedule,two=:NoSchedule", taintsOf(t, node))
 }
 
-func TestImportLeavesOutKubernetesOwnTaints(t *testing.T) {
-	w, node := onNode(t, "node.kubernetes.io/not-ready:NoSchedule,a=1:NoSchedule,b:NoExecute")
+func TestImportLeavesOutWhatPlatformsAdd(t *testing.T) {
+	const added = "karpenter.sh/disrupted=:NoSchedule,kubernetes.azure.com/scalesetpriority=spot:NoSchedule,node.kubernetes.io/not-ready=:NoSchedule"
+	w, node := onNode(t, added+",a=1:NoSchedule,b:NoExecute")
 	config := nodeTaints("a", node, "b:NoExecute", "a=1:NoSchedule")
 	assert.Contains(t, w.plan(config+importing("placement_node_taints.a", "absent")).errors, "not found")
 	w.apply(config+importing("placement_node_taints.a", node), "import")
 	w.destroy()
-	assert.Equal(t, "node.kubernetes.io/not-ready=:NoSchedule", taintsOf(t, node))
+	requireOnly(t, node, added)
 }
 
-func TestDriftIsMendedAndRemovedBlocksLeave(t *testing.T) {
+func TestDriftIsFixedAndRemovedBlocksLeave(t *testing.T) {
 	w, node := onNode(t, "")
 	config := nodeTaints("a", node, "a=1:NoSchedule", "b=2:NoSchedule")
 	w.apply(config, "create")
@@ -112,17 +145,35 @@ func TestAnotherWritersValueIsAConflict(t *testing.T) {
 	w.apply(nodeTaints("a", node, "ops=go:NoSchedule"), "update")
 }
 
-func TestEightConcurrentWritersLoseNothing(t *testing.T) {
-	w, node := onNode(t, "ops:NoSchedule")
-	config, want := "", testkit.Taints("ops:NoSchedule")
-	for i := range 8 {
-		taint := fmt.Sprintf("writer%d:NoSchedule", i)
-		config, want = config+nodeTaints(fmt.Sprint("w", i), node, taint), want.With(testkit.Taints(taint)...)
+func TestAHundredResourcesAndARivalLoseNothing(t *testing.T) {
+	w, node := onNode(t, "")
+	var ours, theirs placement.Taints
+	for i := range 100 {
+		ours = append(ours, placement.Taint{Key: fmt.Sprint("writer", i), Effect: placement.NoSchedule})
 	}
-	w.apply(config, "create create create create create create create create") // OpenTofu runs ten at once
-	assert.Equal(t, want.Keeper(), taintsOf(t, node))
-	w.destroy()
-	assert.Equal(t, "ops=:NoSchedule", taintsOf(t, node))
+	w.write(taintsWith("count = 100", "a", node, "writer${count.index}:NoSchedule"))
+	besideRival := func(verb string) {
+		stop := make(chan struct{})
+		var rival sync.WaitGroup
+		defer rival.Wait()
+		defer close(stop)
+		rival.Go(func() {
+			for {
+				select {
+				case <-stop:
+					return
+				case <-time.After(100 * time.Millisecond):
+					theirs = append(theirs, placement.Taint{Key: fmt.Sprint("rival", len(theirs)), Effect: placement.NoSchedule})
+					assert.NoError(t, addRivalTaint(t.Context(), node, theirs[len(theirs)-1].ToCoreV1()))
+				}
+			}
+		})
+		require.Empty(t, w.run(verb, "-auto-approve", "-parallelism=100").errors)
+	}
+	besideRival("apply")
+	assert.Equal(t, ours.With(theirs...).Keeper(), taintsOf(t, node))
+	besideRival("destroy")
+	requireOnly(t, node, theirs.Keeper())
 }
 
 func TestGoneNodeLeavesTheStateAndDestroys(t *testing.T) {
@@ -132,18 +183,6 @@ func TestGoneNodeLeavesTheStateAndDestroys(t *testing.T) {
 	require.NoError(t, client.Nodes().Delete(t.Context(), node, metav1.DeleteOptions{}))
 	assert.Equal(t, "create", w.plan(config).actions)
 	w.destroy("-refresh=false")
-}
-
-func TestConfigPathAndContext(t *testing.T) {
-	w, node := onNode(t, "")
-	config := func(settings string) string {
-		return "provider \"placement\" {\n" + settings + "\n}\n" + nodeTaints("a", node, "a:NoSchedule")
-	}
-	w.apply(config(`config_path = "~/kubeconfig"`), "create")
-	assert.Contains(t, w.plan(config(`config_context = "stranger"`)).errors, "Unauthorized")
-	assert.Contains(t, w.plan(config(`config_context = "absent"`)).errors, "absent")
-	assert.Contains(t, w.plan(config(`config_path = "absent.yaml"`)).errors, "absent.yaml")
-	assert.Contains(t, w.plan(late("x", `"f"`)+config(`config_path = terraform_data.x.output`)).errors, "not known until apply")
 }
 
 // The manual shows this file.

@@ -2,6 +2,7 @@ package live_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,9 +18,15 @@ import (
 	"github.com/placement/placement/internal/testkit"
 )
 
-// buildProviders builds ours, and points OpenTofu at them and at the installed
+// terraformProgram is the installed program that runs the configurations.
+var terraformProgram = cmp.Or(os.Getenv("PLACEMENT_TERRAFORM"), "tofu")
+
+// buildProviders builds ours, and points the program at them and at the installed
 // random provider. It gets no other source, so it cannot download anything.
 func buildProviders() error {
+	if terraformProgram != "tofu" && terraformProgram != "terraform" {
+		return fmt.Errorf("PLACEMENT_TERRAFORM is %q; want tofu or terraform", terraformProgram)
+	}
 	for name, dir := range map[string]string{"placement": "../../terraform/provider", "fw": "../testprovider"} {
 		if out, err := exec.Command("go", "build", "-C", dir, "-o", filepath.Join(scratch, "terraform-provider-"+name)).CombinedOutput(); err != nil {
 			return fmt.Errorf("building %s: %w\n%s", dir, err, out)
@@ -42,24 +49,26 @@ func buildProviders() error {
 	)
 }
 
-// A workspace is a working directory of OpenTofu.
+// A workspace is a working directory of OpenTofu or Terraform.
 type workspace struct {
 	t        *testing.T
 	dir      string
 	provider string
+	env      []string // overrides the usual environment
 }
 
 func newWorkspace(t *testing.T, provider string) workspace {
 	t.Helper()
 	needPrograms(t)
-	return workspace{t, t.TempDir(), provider}
+	return workspace{t: t, dir: t.TempDir(), provider: provider}
 }
 
 // An outcome is what a run printed.
 type outcome struct {
-	actions string // those on our providers' resources, sorted, as "create replace"
-	errors  string
-	outputs map[string]any
+	actions  string // those on our providers' resources, sorted, as "create replace"
+	errors   string
+	warnings string
+	outputs  map[string]any
 }
 
 func (w workspace) write(config string) {
@@ -68,11 +77,22 @@ func (w workspace) write(config string) {
 	require.NoError(w.t, os.WriteFile(filepath.Join(w.dir, "main.tf"), []byte(header+config), 0o600))
 }
 
+func (w workspace) command(args ...string) *exec.Cmd {
+	cmd := command(terraformProgram, args...)
+	cmd.Dir, cmd.Env = w.dir, append(cmd.Env, w.env...)
+	return cmd
+}
+
+// must runs a command that has no JSON output, such as state rm.
+func (w workspace) must(args ...string) {
+	w.t.Helper()
+	out, err := w.command(args...).CombinedOutput()
+	require.NoError(w.t, err, "%s", out)
+}
+
 func (w workspace) run(args ...string) outcome {
 	w.t.Helper()
-	cmd := command("tofu", append(args, "-json", "-input=false")...)
-	cmd.Dir = w.dir
-	out, err := cmd.CombinedOutput()
+	out, err := w.command(append(args, "-json", "-input=false")...).CombinedOutput()
 
 	o := outcome{outputs: map[string]any{}}
 	var actions []string
@@ -92,6 +112,9 @@ func (w workspace) run(args ...string) outcome {
 		}
 		if m.Diagnostic.Severity == "error" {
 			o.errors += m.Diagnostic.Summary + ": " + m.Diagnostic.Detail + "\n"
+		}
+		if m.Diagnostic.Severity == "warning" {
+			o.warnings += m.Diagnostic.Summary + ": " + m.Diagnostic.Detail + "\n"
 		}
 		for name, output := range m.Outputs {
 			o.outputs[name] = output.Value

@@ -2,55 +2,110 @@ package main
 
 import (
 	"context"
+	"errors"
+	"net/http"
+	"sync"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
-	corev1 "k8s.io/client-go/kubernetes/typed/core/v1"
-	"k8s.io/client-go/util/retry"
+	"k8s.io/client-go/rest"
 
 	"github.com/placement/placement"
 )
 
-// A cluster gives the client for its nodes.
-type cluster func() (corev1.NodeInterface, error)
+// A cluster reads nodes, and writes them through races and passing faults.
+type cluster struct {
+	connect func() (client, error)
+	locks   sync.Map // a *sync.Mutex for each node's name
 
-func (c cluster) taints(ctx context.Context, name string) (placement.Taints, error) {
-	nodes, err := c()
-	if err != nil {
-		return nil, err
-	}
-	node, err := nodes.Get(ctx, name, metav1.GetOptions{})
-	if err != nil {
-		return nil, err
-	}
-	return placement.TaintsFromCoreV1(node.Spec.Taints), nil
+	// The pauses after another writer got in first, and after any other fault
+	// that may pass. A write fails when it runs out of either.
+	races, faults wait.Backoff
 }
 
-// backoff outlasts a crowd of writers on one node, of whom one wins each round.
-var backoff = wait.Backoff{Steps: 40, Duration: 10 * time.Millisecond, Factor: 1.1, Jitter: 1}
-
-// reconcile turns the owned taints of a node into the wanted ones.
-func (c cluster) reconcile(ctx context.Context, name string, owned, want placement.Taints) error {
-	nodes, err := c()
-	if err != nil {
-		return err
+// newCluster connects on first use: a plan that only creates needs no cluster.
+func newCluster(find func() (*rest.Config, error)) *cluster {
+	return &cluster{
+		races:  wait.Backoff{Steps: 100, Duration: 10 * time.Millisecond, Factor: 1.03, Jitter: 1},
+		faults: wait.Backoff{Steps: 4, Duration: 200 * time.Millisecond, Factor: 2},
+		connect: sync.OnceValues(func() (client, error) {
+			config, err := find()
+			if err != nil {
+				return client{}, err
+			}
+			return newClient(config)
+		}),
 	}
-	return retry.RetryOnConflict(backoff, func() error {
-		node, err := nodes.Get(ctx, name, metav1.GetOptions{})
-		if err != nil {
-			return err
+}
+
+func (c *cluster) get(ctx context.Context, name string) (*corev1.Node, error) {
+	nodes, err := c.connect()
+	if err != nil {
+		return nil, err
+	}
+	return nodes.get(ctx, name)
+}
+
+// A patcher returns the patch that a node needs, or nil.
+type patcher func(*corev1.Node) ([]byte, error)
+
+// write patches the node until the server shows that it needs no patch. If it
+// fails and sent is true, the node may have changed all the same.
+func (c *cluster) write(ctx context.Context, name string, patchFor patcher) (sent bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	defer cancel()
+	races, faults := c.races, c.faults
+	for {
+		patched, err := c.try(ctx, name, patchFor)
+		sent = sent || patched
+		pauses := &faults
+		switch code := statusCode(err); {
+		case err == nil || errors.Is(err, errGone):
+			return sent, err
+		case code == http.StatusConflict:
+			pauses = &races
+		case code == http.StatusTooManyRequests || code >= http.StatusInternalServerError:
+		case code == 0 && patched: // the reply was lost, and the next read tells what happened
+		case errors.Is(err, placement.ErrConflict): // this apply may be about to release the taint
+		default:
+			return sent, err
 		}
-		diff, err := placement.Reconcile(placement.TaintsFromCoreV1(node.Spec.Taints), owned, want)
-		if err != nil || diff.Empty() {
-			return err
+		if pauses.Steps == 0 {
+			return sent, err
 		}
-		patch, err := diff.NodePatch(node)
-		if err != nil {
-			return err
+		select {
+		case <-ctx.Done():
+			return sent, err
+		case <-time.After(pauses.Step()):
 		}
-		_, err = nodes.Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
-		return err
-	})
+	}
+}
+
+// try reads the node and patches it once. The resources on one node take
+// turns, because of the patches that they would send together only one wins.
+func (c *cluster) try(ctx context.Context, name string, patchFor patcher) (sent bool, err error) {
+	nodes, err := c.connect()
+	if err != nil {
+		return false, err
+	}
+	lock, _ := c.locks.LoadOrStore(name, new(sync.Mutex))
+	lock.(*sync.Mutex).Lock()
+	defer lock.(*sync.Mutex).Unlock()
+
+	node, err := nodes.get(ctx, name)
+	if err != nil {
+		return false, err
+	}
+	patch, err := patchFor(node)
+	if err != nil || patch == nil {
+		return false, err
+	}
+	if node, err = nodes.patch(ctx, name, patch); err != nil {
+		return true, err
+	}
+	if patch, err = patchFor(node); patch != nil {
+		err = errors.New("the server accepted the change but did not store it; an admission webhook or policy may undo it")
+	}
+	return true, err
 }

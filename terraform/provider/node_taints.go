@@ -12,24 +12,17 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/placement/placement"
-	"github.com/placement/placement/terraform/framework"
 )
 
-var taints = framework.Taints{}
-
-// nodeTaints is the resource placement_node_taints. Its state is the record of
-// which taints it owns.
-type nodeTaints struct{ cluster cluster }
-
-type model struct {
-	Node  types.String `tfsdk:"node"`
-	Taint types.Set    `tfsdk:"taint"`
-}
+// nodeTaints is the resource placement_node_taints. Each instance is a
+// [placement.Owner], so the node itself records which taints are whose.
+type nodeTaints struct{ cluster *cluster }
 
 func (*nodeTaints) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
 	resp.TypeName = req.ProviderTypeName + "_node_taints"
@@ -38,16 +31,28 @@ func (*nodeTaints) Metadata(_ context.Context, req resource.MetadataRequest, res
 func (*nodeTaints) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		Description: "Some of the taints of one node. Its other taints are left alone.",
-		Attributes: map[string]schema.Attribute{"node": schema.StringAttribute{
-			Required: true, Description: "The node's name.",
-			PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()},
-		}},
+		Attributes: map[string]schema.Attribute{
+			"node": schema.StringAttribute{
+				Required: true, Description: "The node's name.",
+				PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()},
+			},
+			"id": schema.StringAttribute{
+				Computed: true, Description: "Names the record of the owned taints, which is the node's annotation " + recordPrefix + "ID.",
+				PlanModifiers: []planmodifier.String{stringplanmodifier.UseNonNullStateForUnknown()},
+			},
+			"assumed_node_uid": schema.StringAttribute{
+				Computed: true, Description: "After an import or an upgrade, and until a record is written, the UID of the node on which the taints in the state are owned.",
+			},
+			"stale_record": schema.BoolAttribute{
+				Computed: true, Description: "True if the record may differ from the taints in the state. The next apply rewrites it.",
+			},
+		},
 		Blocks: map[string]schema.Block{"taint": taints.Block()},
 	}
 }
 
 func (r *nodeTaints) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
-	r.cluster, _ = req.ProviderData.(cluster) // nil while Terraform only validates
+	r.cluster, _ = req.ProviderData.(*cluster) // nil while Terraform only validates
 }
 
 func (*nodeTaints) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
@@ -58,75 +63,103 @@ func (*nodeTaints) ValidateConfig(ctx context.Context, req resource.ValidateConf
 	}
 }
 
-func (r *nodeTaints) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	plan, want := get(ctx, req.Plan, &resp.Diagnostics)
-	if !resp.Diagnostics.HasError() && ok(r.cluster.reconcile(ctx, plan.Node.ValueString(), nil, want), plan, &resp.Diagnostics) {
-		resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
+// ModifyPlan says that any write leaves a true record, and so plans an update
+// where the record is stale.
+func (*nodeTaints) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if req.Plan.Raw.IsNull() {
+		return
+	}
+	resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("stale_record"), types.BoolNull())...)
+	if !resp.Plan.Raw.Equal(req.State.Raw) {
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("assumed_node_uid"), types.StringNull())...)
 	}
 }
 
-func (r *nodeTaints) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	state, owned := get(ctx, req.State, &resp.Diagnostics)
-	live, err := r.cluster.taints(ctx, state.Node.ValueString())
-	if apierrors.IsNotFound(err) {
-		resp.State.RemoveResource(ctx)
-	} else if ok(err, state, &resp.Diagnostics) {
-		resp.Diagnostics.Append(resp.State.Set(ctx, state.with(ctx, live.Only(owned), &resp.Diagnostics))...)
-	}
+func (r *nodeTaints) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	state, _ := load(ctx, req.Plan, &resp.Diagnostics)
+	state.ID = newID()
+	r.apply(ctx, state, nil, req.Plan, &resp.State, &resp.Diagnostics)
 }
 
 func (r *nodeTaints) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	_, owned := get(ctx, req.State, &resp.Diagnostics)
-	plan, want := get(ctx, req.Plan, &resp.Diagnostics)
-	if !resp.Diagnostics.HasError() && ok(r.cluster.reconcile(ctx, plan.Node.ValueString(), owned, want), plan, &resp.Diagnostics) {
-		resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
+	state, inState := load(ctx, req.State, &resp.Diagnostics)
+	r.apply(ctx, state, inState, req.Plan, &resp.State, &resp.Diagnostics)
+}
+
+// apply brings the node from state to the plan, and stores the result.
+func (r *nodeTaints) apply(ctx context.Context, state instance, inState placement.Taints, planned source, result *tfsdk.State, diags *diag.Diagnostics) {
+	plan, want := load(ctx, planned, diags)
+	if diags.HasError() {
+		return
+	}
+	sent, err := r.cluster.write(ctx, state.Node.ValueString(), func(node *corev1.Node) ([]byte, error) {
+		patch, _, err := state.owner(node, inState).NodePatch(node, want, nil)
+		return patch, withAdvice(err, node, state.annotation())
+	})
+	switch {
+	case err == nil:
+		plan.ID = state.ID
+		diags.Append(result.Set(ctx, plan)...)
+	case sent:
+		// Terraform saves this beside the error, so the id is not lost.
+		state.Stale = types.BoolValue(true)
+		diags.Append(result.Set(ctx, state)...)
+		err = fmt.Errorf("%w\n\nThe change may have reached the node. The next apply or destroy cleans it up", err)
+	}
+	report(err, state, diags)
+}
+
+func (r *nodeTaints) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	state, inState := load(ctx, req.State, &resp.Diagnostics)
+	node, err := r.cluster.get(ctx, state.Node.ValueString())
+	if errors.Is(err, errGone) {
+		resp.State.RemoveResource(ctx)
+		return
+	}
+	if report(err, state, &resp.Diagnostics) {
+		return
+	}
+	owner := state.owner(node, inState)
+	owned, err := owner.Owned(node)
+	if report(withAdvice(err, node, owner.Annotation), state, &resp.Diagnostics) {
+		return
+	}
+	if left := placement.TaintsFromCoreV1(node.Spec.Taints).Only(inState).Without(owned...); len(left) > 0 && state.Stale.IsNull() {
+		resp.Diagnostics.AddWarning("Taints of node "+state.Node.String()+" are no longer owned",
+			fmt.Sprintf("The node was made anew, or its annotation %s was changed. A destroy leaves %s, unless an apply adopts it first.", owner.Annotation, left))
+	}
+	state.setTaints(ctx, owned, &resp.Diagnostics)
+
+	// The record may list a taint that is gone from the node. If it is gone from
+	// the configuration too, nothing else would plan the update that gives it up.
+	patch, _, err := owner.NodePatch(node, owned, nil)
+	state.Stale = types.BoolNull()
+	if patch != nil && state.AssumedUID.IsNull() {
+		state.Stale = types.BoolValue(true)
+	}
+	if !report(err, state, &resp.Diagnostics) {
+		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
 }
 
 func (r *nodeTaints) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	state, owned := get(ctx, req.State, &resp.Diagnostics)
-	if err := r.cluster.reconcile(ctx, state.Node.ValueString(), owned, nil); !apierrors.IsNotFound(err) {
-		ok(err, state, &resp.Diagnostics)
+	state, inState := load(ctx, req.State, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	_, err := r.cluster.write(ctx, state.Node.ValueString(), func(node *corev1.Node) ([]byte, error) {
+		patch, _, err := state.owner(node, inState).ReleasePatch(node)
+		return patch, withAdvice(err, node, state.annotation())
+	})
+	if !errors.Is(err, errGone) {
+		report(err, state, &resp.Diagnostics)
 	}
 }
 
-// ImportState takes every taint of the node that Kubernetes did not add itself;
-// flattening against no prior value leaves those out.
-func (r *nodeTaints) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	state := model{Node: types.StringValue(req.ID)}
-	if live, err := r.cluster.taints(ctx, req.ID); ok(err, state, &resp.Diagnostics) {
-		resp.Diagnostics.Append(resp.State.Set(ctx, state.with(ctx, live, &resp.Diagnostics))...)
-	}
-}
-
-// A source is a plan or a state.
-type source interface {
-	Get(ctx context.Context, target any) diag.Diagnostics
-}
-
-func get(ctx context.Context, from source, diags *diag.Diagnostics) (model, placement.Taints) {
-	var m model
-	diags.Append(from.Get(ctx, &m)...)
-	ts, problems := taints.Expand(ctx, m.Taint)
-	diags.Append(problems...)
-	return m, ts
-}
-
-// with returns m with the live taints, written as m wrote them.
-func (m model) with(ctx context.Context, live placement.Taints, diags *diag.Diagnostics) model {
-	set, problems := taints.FlattenSet(ctx, live, m.Taint)
-	diags.Append(problems...)
-	m.Taint = set
-	return m
-}
-
-// ok reports whether err is nil, and otherwise adds it to diags.
-func ok(err error, m model, diags *diag.Diagnostics) bool {
-	if errors.Is(err, placement.ErrConflict) {
-		err = fmt.Errorf("%w. To take it over, first apply it with the value that it has", err)
-	}
+// report adds err to diags, and tells whether there was one.
+func report(err error, in instance, diags *diag.Diagnostics) bool {
 	if err != nil {
-		diags.AddError("Cannot manage the taints of node "+m.Node.String(), err.Error())
+		diags.AddError("Cannot manage the taints of node "+in.Node.String(), err.Error())
 	}
-	return err == nil
+	return err != nil
 }

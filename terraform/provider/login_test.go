@@ -1,0 +1,125 @@
+package main
+
+import (
+	"crypto/tls"
+	"encoding/pem"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/util/cert"
+)
+
+const (
+	secret = "s3cr3t"
+	// Nothing connects to these.
+	podHost, fileHost = "https://127.0.0.1:1", "https://127.0.0.1:2"
+)
+
+var str = types.StringValue
+
+func tempFile(t *testing.T, content string) string {
+	name := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, os.WriteFile(name, []byte(content), 0o600))
+	return name
+}
+
+func kubeconfig(t *testing.T, current string) string {
+	return tempFile(t, `{"current-context": "`+current+`", "contexts": [{"name": "x", "context": {"cluster": "x"}}],
+		"clusters": [{"name": "x", "cluster": {"server": "`+fileHost+`"}}]}`)
+}
+
+// inFakePod finds the cluster as the provider would in a pod whose default kubeconfig is this file.
+func inFakePod(l login, file string) (*rest.Config, error) {
+	if err := l.conflict(); err != nil {
+		return nil, err
+	}
+	return l.restConfig(clientcmd.ClientConfigLoadingRules{Precedence: []string{file}}, func() (*rest.Config, error) {
+		return &rest.Config{Host: podHost}, nil
+	})
+}
+
+func TestThePodsClusterIsUsedOnlyIfNothingIsNamed(t *testing.T) {
+	t.Setenv("KUBECONFIG", "")
+	empty, absent := tempFile(t, ""), filepath.Join(t.TempDir(), "absent")
+	config, err := inFakePod(login{}, absent)
+	require.NoError(t, err)
+	assert.Equal(t, podHost, config.Host)
+
+	for _, file := range []string{empty, absent, kubeconfig(t, ""), tempFile(t, "{"), t.TempDir()} {
+		_, err = inFakePod(login{Path: str(file)}, kubeconfig(t, "x"))
+		require.ErrorContains(t, err, "config_path")
+	}
+	_, err = inFakePod(login{Context: str("prod")}, absent)
+	require.ErrorContains(t, err, "prod")
+
+	t.Setenv("KUBECONFIG", empty)
+	_, err = inFakePod(login{}, empty)
+	require.ErrorContains(t, err, "KUBECONFIG")
+}
+
+func TestEmptySettingsAreUnset(t *testing.T) {
+	for want, l := range map[string]login{
+		fileHost:                  {Path: str(kubeconfig(t, "")), Context: str("x"), Host: str(""), Token: str("")},
+		"https://127.0.0.1:3":     {Path: str(""), Host: str("127.0.0.1:3"), Token: str(secret)},
+		"https://127.0.0.1:3/a/b": {Host: str("https://127.0.0.1:3/a/b")},
+	} {
+		config, err := inFakePod(l, tempFile(t, ""))
+		require.NoError(t, err)
+		assert.Equal(t, want, config.Host)
+	}
+}
+
+func TestBadSettingsReachNoClusterAndShowNoSecret(t *testing.T) {
+	host, run := str("https://127.0.0.1:3"), []plugin{{Command: "x"}}
+	for _, c := range []struct {
+		login
+		want string
+	}{
+		{login{Host: host, Path: str("f")}, "cannot be combined"},
+		{login{Token: str(secret), Context: str("x")}, "cannot be combined"},
+		{login{Host: host, Token: str(secret), Exec: run}, "would never run"},
+		{login{Host: host, Exec: append(run, run...)}, "only one"},
+		{login{Host: host, Key: str(secret)}, "together"},
+		{login{Host: host, Certificate: str("x"), Key: str(secret)}, "not a pair"},
+		{login{Host: host, CA: str("LS0tLS1CRUdJTg==")}, "base64decode"},
+		{login{Host: str("")}, "host is empty"},
+		{login{Token: str(secret)}, "host is empty"},
+		{login{Exec: run}, "host is empty"},
+		{login{Host: str("https://")}, "host must be"},
+		{login{Host: str("ftp://127.0.0.1")}, "host must be"},
+		{login{Host: str("https://me:" + secret + "@127.0.0.1")}, "host must be"},
+	} {
+		_, err := inFakePod(c.login, kubeconfig(t, "x"))
+		require.ErrorContains(t, err, c.want)
+		assert.NotContains(t, err.Error(), secret)
+	}
+}
+
+func TestClientCertificateIsPresentedToAVerifiedServer(t *testing.T) {
+	certificate, key, err := cert.GenerateSelfSignedCertKey("me", nil, nil)
+	require.NoError(t, err)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		assert.True(t, strings.HasPrefix(r.TLS.PeerCertificates[0].Subject.CommonName, "me@"))
+		reply{200, jsonType, nodeBefore}.ServeHTTP(w, r)
+	}))
+	server.TLS = &tls.Config{ClientAuth: tls.RequireAnyClientCert}
+	server.StartTLS()
+	defer server.Close()
+
+	get := func(ca []byte) error {
+		l := login{Host: str(server.URL), CA: str(string(ca)), Certificate: str(string(certificate)), Key: str(string(key))}
+		_, err := newCluster(l.fromHost).get(t.Context(), "n")
+		return err
+	}
+	require.NoError(t, get(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	require.ErrorContains(t, get(certificate), "unknown authority")
+}
