@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/placement/placement"
@@ -52,6 +53,6 @@ func TestAPlatformOfYourOwn(t *testing.T) {
 	assert.True(t, drifted(testkit.Taints("a=2:NoSchedule"), declared))
 
 	malformed := testkit.Taints("a b=1:Never")
-	assert.NoError(t, validateByHand(malformed.ToCoreV1()))
+	require.NoError(t, validateByHand(malformed.ToCoreV1()))
 	assert.Len(t, placement.ProblemsOf(acme.Validate(malformed)), 2)
 }

@@ -67,9 +67,9 @@ func TestAnExistingSchema(t *testing.T) {
 		require.Empty(t, after.read(ctx, live))
 		assert.Equal(t, before, after, "the state must not change")
 	}
-	want, diags := after.wanted(ctx)
+	sent, diags := after.wanted(ctx)
 	require.Empty(t, diags)
-	assert.Equal(t, declared, want)
+	assert.Equal(t, declared, sent)
 
 	applied, live := before, testkit.Taints("acme.example/starting:NoSchedule,b=2:NoExecute,a=1:NoSchedule")
 	before.readByHand(live)
