@@ -175,7 +175,7 @@ func (n *Node) field(key string) string {
 //	label zone is "c", want one of a, b
 //
 // Where the node affinity has several terms, each reason names its term, and
-// mending any one term is enough. The wording may change between releases.
+// satisfying any one term is enough. The wording may change between releases.
 func (p Pod) Explain(n Node) []string {
 	var reasons []string
 	for _, taint := range n.Taints {

@@ -13,7 +13,7 @@ import (
 
 var spellings = []placement.Spelling{placement.Camel, placement.UpperSnake, placement.Kebab}
 
-func TestEffectsAreSpeltAndReadBack(t *testing.T) {
+func TestEffectsAreSpelledAndReadBack(t *testing.T) {
 	for effect, want := range map[placement.Effect][]string{
 		placement.NoSchedule:       {"NoSchedule", "NO_SCHEDULE", "no-schedule", "noschedule"},
 		placement.PreferNoSchedule: {"PreferNoSchedule", "PREFER_NO_SCHEDULE", "prefer-no-schedule", "Prefer_NOschedule"},
@@ -29,7 +29,7 @@ func TestEffectsAreSpeltAndReadBack(t *testing.T) {
 	}
 }
 
-func TestOperatorsAreSpeltAndReadBack(t *testing.T) {
+func TestOperatorsAreSpelledAndReadBack(t *testing.T) {
 	assert.Equal(t, []string{"DoesNotExist", "DOES_NOT_EXIST", "does-not-exist"}, texts(spellings, placement.OpDoesNotExist.Spell))
 	for _, op := range []placement.Operator{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt", "Equal"} {
 		for _, text := range texts(spellings, op.Spell) {
@@ -43,7 +43,7 @@ func TestOperatorsAreSpeltAndReadBack(t *testing.T) {
 	assert.Equal(t, placement.Operator("Gte"), placement.OperatorOf("Gte"))
 }
 
-func TestEmbeddedValuesAreRespeltAndKeepTheirNeighbours(t *testing.T) {
+func TestEmbeddedValuesAreNormalizedAndKeepTheirNeighbours(t *testing.T) {
 	var taint struct {
 		placement.Taint
 		Propagation string

@@ -80,7 +80,7 @@ func (e Effect) known() bool {
 
 // ParseTaint reads and validates a taint as "kubectl taint" takes it:
 // "key=value:Effect", "key=:Effect" or "key:Effect". It also allows white
-// space round the parts, and any spelling that [ParseEffect] does. It refuses
+// space around the parts, and any spelling that [ParseEffect] does. It refuses
 // kubectl's removals, which end in "-".
 func ParseTaint(s string) (Taint, error) {
 	if err := shape.CheckText(len(s)); err != nil {
@@ -105,7 +105,7 @@ func (t *Taint) parse(s string) (ps Problems) {
 }
 
 // parseTidy is the quick way through parse, for a valid taint as String writes
-// it: that needs no trimming and no respelling.
+// it: that needs no trimming, and its effect no normalizing.
 func (t *Taint) parseTidy(s string) bool {
 	// Unlike strings.HasSuffix, these comparisons compile to a few instructions.
 	switch n := len(s); {

@@ -152,7 +152,7 @@ func run[T any](b *testing.B, name string, f func() T) {
 
 func first[T any](v T, _ error) T { return v }
 
-// onePass is the floor for any check: it looks at each byte once.
+// onePass is the lower bound for any check: it looks at each byte once.
 //
 //go:noinline
 func onePass(text string) (sum byte) {
@@ -168,19 +168,19 @@ func BenchmarkPeers(b *testing.B) {
 		core, text, name := ts.ToCoreV1(), ts.String(), fmt.Sprint("work=Validate", n)
 		run(b, name+"/by=ours", ts.Validate)
 		run(b, name+"/by=peer", func() error { return peerValidate(core) })
-		run(b, name+"/by=floor", func() byte { return onePass(text) })
+		run(b, name+"/by=bound", func() byte { return onePass(text) })
 	}
 	ts := testkit.ManyTaints(8)
 	core, text, keeper := ts.ToCoreV1(), ts.String(), []byte(ts.Keeper())
 	run(b, "work=Parse8/by=ours", func() placement.Taints { return first(placement.ParseTaints(text)) })
 	run(b, "work=Parse8/by=peer", func() []corev1.Taint { return first(peerParse(text)) })
-	run(b, "work=Parse8/by=floor", func() byte { return onePass(text) })
+	run(b, "work=Parse8/by=bound", func() byte { return onePass(text) })
 	run(b, "work=String8/by=ours", ts.String)
 	run(b, "work=String8/by=peer", func() string { return strings.Join(peerTexts(core), ",") })
-	run(b, "work=String8/by=floor", func() byte { return onePass(text) })
+	run(b, "work=String8/by=bound", func() byte { return onePass(text) })
 	run(b, "work=Hash8/by=ours", ts.Hash)
 	run(b, "work=Hash8/by=peer", func() string { return peerHash(core) })
-	run(b, "work=Hash8/by=floor", func() [sha256.Size]byte { return sha256.Sum256(keeper) })
+	run(b, "work=Hash8/by=bound", func() [sha256.Size]byte { return sha256.Sum256(keeper) })
 	run(b, "work=Hashstructure8/by=ours", ts.Hash)
 	run(b, "work=Hashstructure8/by=peer", func() uint64 { return peerHashstructure(core) })
 

@@ -25,9 +25,9 @@ func TestEachPlatformsSpellingAndRollout(t *testing.T) {
 		platform.Karpenter:  "Karpenter, NoExecute, replaces nodes",
 		platform.ClusterAPI: "Cluster API, NoExecute, in place",
 	} {
-		spelt := placement.NoExecute.Spell(p.Spelling())
-		assert.Equal(t, want, p.String()+", "+spelt+", "+p.Rollout().String())
-		assert.Equal(t, placement.NoExecute, p.EffectOf(spelt))
+		spelled := placement.NoExecute.Spell(p.Spelling())
+		assert.Equal(t, want, p.String()+", "+spelled+", "+p.Rollout().String())
+		assert.Equal(t, placement.NoExecute, p.EffectOf(spelled))
 	}
 	assert.Empty(t, platform.GKE.EffectOf("EFFECT_UNSPECIFIED"))
 	assert.Empty(t, platform.EKS.EffectOf(""))

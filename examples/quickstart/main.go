@@ -3,16 +3,22 @@ package main
 
 import (
 	"fmt"
+	"log"
 
 	"github.com/placement/placement"
 )
 
 func main() {
-	before, _ := placement.ParseTaints("spot:NoExecute,team=ml:NoSchedule")
-	after, _ := placement.ParseTaints("team=ml:NO_SCHEDULE, spot:NO_EXECUTE")
-	fmt.Println("replace:", before.Keeper() != after.Keeper())
-	fmt.Println(after.ToCoreV1()[0].Effect)
+	stored := keeper("spot:NoExecute,team=ml:NoSchedule")
+	fmt.Println("keeper:", stored)
+	fmt.Println("replace after a reorder:", keeper("team=ml:NO_SCHEDULE, spot:NO_EXECUTE") != stored)
+	fmt.Println("replace after a change:", keeper("spot:NoExecute,team=web:NoSchedule") != stored)
+}
 
-	after = append(after, placement.Taint{Key: "team", Value: "web", Effect: placement.NoSchedule})
-	fmt.Println(after.Validate())
+func keeper(config string) string {
+	taints, err := placement.ParseTaints(config) // refuses what the API server would
+	if err != nil {
+		log.Fatal(err)
+	}
+	return taints.Keeper()
 }

@@ -3,7 +3,7 @@ package main
 func Example() {
 	main()
 	// Output:
-	// replace: false
-	// NoSchedule
-	// [2]: duplicate "team=web:NoSchedule": [0] and [2] have the same key and effect; keep one
+	// keeper: spot=:NoExecute,team=ml:NoSchedule
+	// replace after a reorder: false
+	// replace after a change: true
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // A Verdict is a recorded answer of the API server to one of three inputs. They
-// are core/v1 types, because our own decoder would mend a misspelt effect.
+// are core/v1 types, because our own decoder would normalize a misspelled effect.
 type Verdict struct {
 	Taints      []corev1.Taint
 	Tolerations []corev1.Toleration
