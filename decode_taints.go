@@ -14,7 +14,32 @@ func readTaints(n *shape.Node) Taints {
 	if isTaintsMap(n) {
 		return readTaintsMap(n)
 	}
+	if reportStrayKeys(n) {
+		return nil
+	}
 	return mapSlice(filter(n.Entries(), isFilled), readTaint)
+}
+
+// reportStrayKeys words the faults of an object that looks as much like a map
+// as like a taint, such as {a: NoSchedul}, and reports whether n is one.
+func reportStrayKeys(n *shape.Node) bool {
+	if !n.IsObject() {
+		return false
+	}
+	var keys []string
+	for key := range n.Peek() {
+		for field := range taintFields(new(Taint)) {
+			if shape.IsSlipFor(key, field) {
+				return false
+			}
+		}
+		keys = append(keys, key)
+	}
+	for _, key := range keys {
+		detail := `unknown field; want a taint with a key and an effect, or a map of key to "value:Effect" or to ` + syntax.Choices(effects...)
+		n.Report(shape.Unsupported, key, detail, shape.Step{Index: 0})
+	}
+	return keys != nil
 }
 
 func readTaintsText(n *shape.Node, s string) (ts Taints) {
@@ -39,8 +64,10 @@ func isTaintsMap(n *shape.Node) bool {
 	for key, value := range n.Peek() {
 		s, isText := value.AsString()
 		hasColon, isEffect := isText && strings.Contains(s, ":"), isText && EffectOf(strings.TrimSpace(s)).known()
-		if isEffect && shape.IsSlipFor(key, "effect") {
-			return false // {efect: NoSchedule} is a mistyped taint, not one with that key
+		// {efect: NoSchedule} is a mistyped taint, and {taints: [...]} is one level
+		// too high. Neither means a taint with that key.
+		if (isEffect || value.IsList()) && shape.IsSlipFor(key, "effect") || value.IsList() && strings.EqualFold(key, "taints") {
+			return false
 		}
 		allColons = allColons && hasColon
 		someSuit = someSuit || hasColon || isEffect || value.IsList() || value.IsObject()

@@ -77,7 +77,7 @@ func TestTaintsAreEqualAsTheirKeepersAreAtAnyLength(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		ts := testkit.ManyTaints(rapid.IntRange(1, 24).Draw(t, "length"))
 		repeats := rapid.SliceOfN(rapid.SampledFrom(ts), 0, 3).Draw(t, "repeats")
-		other := placement.Taints(rapid.Permutation(slices.Concat(ts, repeats)).Draw(t, "other"))
+		other := rapid.Permutation(slices.Concat(ts, repeats)).Draw(t, "other")
 		if rapid.Bool().Draw(t, "edit") {
 			edit(t, reflect.ValueOf(&other))
 		}

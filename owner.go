@@ -84,6 +84,8 @@ func (o Owner) NodePatch(node *corev1.Node, always, once Taints) ([]byte, Diff, 
 
 // ReleasePatch is [Owner.NodePatch] for an owner that is done with the node.
 // The patch removes o's record, and those of its taints that are not shared.
+// Taints that were set once stay. Without a record the node is new to o, so a
+// later NodePatch sets them again.
 //
 // A nil patch only says that this copy of the node holds nothing of o's.
 // Before you forget the node, read it from the server and not from a cache.
@@ -98,7 +100,12 @@ func (o Owner) ReleasePatch(node *corev1.Node) ([]byte, Diff, error) {
 // patch turns owned into want and sets the record, or removes it if it is nil.
 func (o Owner) patch(node *corev1.Node, owned, want Taints, record *string) ([]byte, Diff, error) {
 	// What is not owned is neither changed nor removed, just as sharing asks.
-	d, err := Reconcile(TaintsFromCoreV1(node.Spec.Taints), owned.Without(o.shared(node)...), want)
+	shared := o.shared(node)
+	d, err := Reconcile(TaintsFromCoreV1(node.Spec.Taints), owned.Without(shared...), want)
+	if conflict := new(ConflictError); errors.As(err, &conflict) && len(conflict.Want.Only(shared)) > 0 {
+		err = fmt.Errorf("%w. Another owner also records %s, and a shared taint keeps its value until only one owner has it",
+			err, abridge(conflict.Want.Only(shared), Taint.identityText, ", "))
+	}
 	if err != nil {
 		return nil, Diff{}, err
 	}

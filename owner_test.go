@@ -336,3 +336,14 @@ func TestOwnersAgreeWithAModelWhateverBecomesOfTheirWrites(t *testing.T) {
 		n.releaseAll(t)
 	})
 }
+
+func TestConflictSaysWhenTheTaintIsShared(t *testing.T) {
+	node := nodeAt("1", "")
+	node.Spec.Taints = testkit.Taints("t=1:NoSchedule").ToCoreV1()
+	for record, shared := range map[string]bool{"t:NoSchedule": true, "u:NoSchedule": false} {
+		node.Annotations = map[string]string{"example.com/b": record}
+		_, _, err := placement.Owner{Annotation: "example.com/a"}.NodePatch(node, testkit.Taints("t=2:NoSchedule"), nil)
+		require.ErrorAs(t, err, new(*placement.ConflictError))
+		assert.Equal(t, shared, strings.Contains(err.Error(), "Another owner also records t:NoSchedule"))
+	}
+}

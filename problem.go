@@ -151,7 +151,8 @@ func (ps Problems) Err() error {
 
 // ProblemsOf returns copies of the problems in err, through wrapping and
 // joining, with the steps put before their paths. Any other error becomes one
-// problem of [KindInvalid], with the error's text as its Detail. Nil gives nil.
+// problem of [KindInvalid], with the error's text as its Detail, so look for
+// [ErrTooLarge] before you call it. Nil gives nil.
 func ProblemsOf(err error, under ...Step) (ps Problems) {
 	if err == nil {
 		return nil

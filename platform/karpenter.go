@@ -89,7 +89,8 @@ func ValidateKarpenter(taints, startupTaints placement.Taints) error {
 }
 
 // Validate reports what Karpenter would refuse in rs, as [placement.Problems].
-// It does not know which keys the cloud's own Karpenter provider restricts.
+// Of the restricted keys it knows only the hostname: the others, such as most
+// under karpenter.sh/, depend on Karpenter's version and cloud.
 func (rs KarpenterRequirements) Validate() error {
 	var ps placement.Problems
 	if len(rs) > maxKarpenterRequirements {

@@ -15,7 +15,7 @@ import (
 // Kubernetes.
 //
 // In Reserved, Unreserved, Only and Adds, a key that ends in "/" stands for
-// every key with that prefix.
+// every key with that prefix. Effects may have any spelling.
 type Rules struct {
 	Name      string           // for messages
 	OnePerKey bool             // the API holds taints in a map, so no key may repeat
@@ -50,7 +50,7 @@ func (r Rules) isUnset(s string) bool {
 // effect, or UnsetEffect, gives DefaultEffect.
 func (r Rules) EffectOf(s string) placement.Effect {
 	if r.isUnset(s) {
-		return r.DefaultEffect
+		s = string(r.DefaultEffect)
 	}
 	return placement.EffectOf(s)
 }
@@ -91,7 +91,7 @@ func (r Rules) Validate(ts placement.Taints) error {
 	for i, t := range ts {
 		// Only a missing effect: one in another spelling must still be refused.
 		if r.isUnset(string(t.Effect)) {
-			ts[i].Effect = r.DefaultEffect
+			ts[i].Effect = r.EffectOf("")
 		}
 	}
 	ps := placement.ProblemsOf(ts.Validate())
@@ -126,13 +126,14 @@ func (r Rules) repeatedKeys(ts placement.Taints) (ps placement.Problems) {
 
 func (r Rules) refusals(t placement.Taint) (ps placement.Problems) {
 	hasKey := func(pattern string) bool { return keyMatches(pattern, t.Key) }
+	hasEffect := func(e placement.Effect) bool { return spells(e, t.Effect) }
 	if slices.ContainsFunc(r.Reserved, hasKey) && !slices.ContainsFunc(r.Unreserved, hasKey) {
 		ps = append(ps, problem("key", placement.KindUnsupported, t.Key, r.name()+" reserves this key"))
 	}
 	if r.ValueRequired && t.Value == "" {
 		ps = append(ps, problem("value", placement.KindRequired, "", r.name()+" needs a value in every taint"))
 	}
-	if len(r.Effects) > 0 && !slices.Contains(r.Effects, t.Effect) && isEffect(string(t.Effect)) {
+	if len(r.Effects) > 0 && !slices.ContainsFunc(r.Effects, hasEffect) && isEffect(string(t.Effect)) {
 		ps = append(ps, problem("effect", placement.KindUnsupported, string(t.Effect), r.name()+" takes only "+syntax.Choices(r.Effects...)))
 	}
 	if len(r.Only) > 0 && !slices.ContainsFunc(r.Only, func(p placement.Taint) bool { return (p.Key == "" || hasKey(p.Key)) && restMatches(p, t) }) {
@@ -156,7 +157,12 @@ func keyMatches(pattern, key string) bool {
 }
 
 func restMatches(pattern, t placement.Taint) bool {
-	return (pattern.Value == "" || pattern.Value == t.Value) && (pattern.Effect == "" || pattern.Effect == t.Effect)
+	return (pattern.Value == "" || pattern.Value == t.Value) && (pattern.Effect == "" || spells(pattern.Effect, t.Effect))
+}
+
+// spells reports whether a rule's effect, in any spelling, is the given one.
+func spells(inRule, e placement.Effect) bool {
+	return placement.EffectOf(string(inRule)) == e
 }
 
 // describe words patterns as "the key a or the effect NoSchedule".

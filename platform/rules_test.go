@@ -64,6 +64,12 @@ func TestOnlyAKeyThatEndsInASlashIsAPrefix(t *testing.T) {
 	assert.Equal(t, ts[2:], rules.UserTaints(ts, nil))
 }
 
+func TestRulesMayBeWrittenInThePlatformsSpelling(t *testing.T) {
+	rules := platform.Rules{DefaultEffect: "NO_SCHEDULE", Effects: []placement.Effect{"NO_SCHEDULE"}, Adds: placement.Taints{{Key: "own", Effect: "NO_SCHEDULE"}}}
+	assert.Equal(t, []string{"[2].effect unsupported"}, testkit.Places(rules.Validate(testkit.Taints("a:,b:NoSchedule,c:NoExecute"))))
+	assert.Empty(t, rules.UserTaints(testkit.Taints("own:NoSchedule"), nil))
+}
+
 func TestFaultyNamingIsAnErrorAndNoPanic(t *testing.T) {
 	for _, n := range []platform.Naming{{MaxLength: 9}, {MaxLength: 99, Digits: 65}, {MaxLength: 9, Digits: -1}, {Digits: 4}, {MaxLength: 9, Digits: 4, Base: "("}} {
 		_, err := platform.Rules{PoolNames: n}.PoolName("a", nil)
