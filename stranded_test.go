@@ -50,7 +50,11 @@ func TestStrandedAgreesWithAskingEveryPodOfEveryNode(t *testing.T) {
 				}
 			}
 		}
-		pods = rapid.SliceOfN(rapid.SampledFrom(pods), 1, 40).Draw(t, "replicas")
+		// With few pods, a label is often named only by the affinities below.
+		pods = rapid.SliceOfN(rapid.SampledFrom(pods), 1, rapid.SampledFrom([]int{2, 40}).Draw(t, "most")).Draw(t, "replicas")
+		for _, key := range slices.Sorted(maps.Keys(before[0].Labels)) {
+			pods = append(pods, placement.Pod{Tolerations: before[0].Taints.Tolerations(), Affinity: placement.Affinity{Node: requiring(term(req(key, "NotIn", before[0].Labels[key])))}})
+		}
 		for _, p := range pods {
 			if slices.ContainsFunc(before, p.Fits) && !slices.ContainsFunc(after, p.Fits) {
 				want = append(want, p)
