@@ -132,17 +132,22 @@ func (s *Selector) lint() Problems {
 // contradictions reports each key whose requirements, all well formed, cannot
 // hold together. Keys are independent, so that decides the whole list.
 func contradictions(rs Requirements, satisfiable func(Requirements) bool) (ps Problems) {
-	byKey := map[string]Requirements{}
+	groups := byKey(rs)
 	for _, r := range rs {
-		byKey[r.Key] = append(byKey[r.Key], r)
-	}
-	for _, r := range rs {
-		if group := byKey[r.Key]; group != nil && !satisfiable(group) {
+		if group := groups[r.Key]; group != nil && !satisfiable(group) {
 			ps.add(problem(KindUnsatisfiable, group.String(), "no value of "+syntax.Cut(r.Key)+" satisfies this, so it matches nothing"))
 		}
-		delete(byKey, r.Key)
+		delete(groups, r.Key)
 	}
 	return ps
+}
+
+func byKey(rs Requirements) map[string]Requirements {
+	groups := map[string]Requirements{}
+	for _, r := range rs {
+		groups[r.Key] = append(groups[r.Key], r)
+	}
+	return groups
 }
 
 // A domain sums up the requirements on one key.
@@ -177,34 +182,58 @@ func domainOf(rs Requirements) domain {
 	return d
 }
 
-func (d domain) hasValue() bool {
-	if d.listed != nil {
-		for v := range d.listed {
-			n, isNumber := syntax.Int(v)
-			if !d.excluded[v] && (!d.numeric || isNumber && d.above < n && n <= d.atMost) {
-				return true
-			}
-		}
+// admits reports whether a label with this value, or a missing one, is in d.
+func (d *domain) admits(value string, present bool) bool {
+	if !present {
+		return !d.present
+	}
+	if d.absent || d.listed != nil && !d.listed[value] || d.excluded[value] {
 		return false
 	}
 	if !d.numeric {
 		return true
 	}
-	// 5 and 05 are different values with one number. Each try that fails uses
-	// up an excluded value, which bounds the search.
-	for n := d.above; n < d.atMost; n++ {
-		for v := strconv.FormatInt(n+1, 10); syntax.IsValue(v); v = "0" + v {
-			if !d.excluded[v] {
-				return true
-			}
+	n, isNumber := syntax.Int(value)
+	return isNumber && d.above < n && n <= d.atMost
+}
+
+func (d domain) hasValue() bool {
+	if d.listed == nil {
+		_, found := d.unlisted()
+		return found && !d.absent
+	}
+	for value := range d.listed {
+		if d.admits(value, true) {
+			return true
 		}
 	}
 	return false
 }
 
+// unlisted returns a value within d's bounds that it does not exclude. Each try
+// that fails uses up an excluded value, which bounds the search.
+func (d domain) unlisted() (value string, found bool) {
+	if !d.numeric {
+		value = "other"
+		for n := 2; d.excluded[value]; n++ {
+			value = "other-" + strconv.Itoa(n)
+		}
+		return value, true
+	}
+	// 5 and 05 are different values with one number.
+	for n := d.above; n < d.atMost; n++ {
+		for value = strconv.FormatInt(n+1, 10); syntax.IsValue(value); value = "0" + value {
+			if !d.excluded[value] {
+				return value, true
+			}
+		}
+	}
+	return "", false
+}
+
 func someLabelSatisfies(rs Requirements) bool {
 	d := domainOf(rs)
-	return !d.present || !d.absent && d.hasValue()
+	return !d.present || d.hasValue()
 }
 
 func someFieldSatisfies(rs Requirements) bool {
