@@ -1,0 +1,51 @@
+package impact_test
+
+import (
+	"fmt"
+	"log"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/impact"
+)
+
+func ExampleReview() {
+	exporter := &appsv1.DaemonSet{ObjectMeta: metav1.ObjectMeta{Namespace: "monitoring", Name: "exporter"}}
+	exporter.Spec.Template.Spec.Tolerations = []corev1.Toleration{{Key: "gpu", Value: "true"}}
+
+	old := placement.Taints{{Key: "gpu", Value: "true", Effect: placement.NoSchedule}}
+	renamed := placement.Taints{{Key: "gpu", Value: "a100", Effect: placement.NoSchedule}}
+	before := []impact.Pool{{Name: "general"}, {Name: "gpu", Taints: old}}
+	after := []impact.Pool{{Name: "general"}, {Name: "gpu", Taints: renamed}}
+
+	workloads, err := impact.Workloads(exporter)
+	if err != nil {
+		log.Fatal(err)
+	}
+	findings, err := impact.Review(workloads, before, after)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, f := range findings {
+		fmt.Println(f.Outcome, f.Reasons)
+	}
+	// Output:
+	// Dropped [DaemonSet monitoring/exporter does not tolerate gpu=a100:NoSchedule on pool gpu]
+}
+
+func ExamplePoolsOf() {
+	var nodes []corev1.Node
+	for i, zone := range []string{"a", "a", "b"} {
+		labels := map[string]string{"pool": "general", "zone": zone, corev1.LabelHostname: fmt.Sprint("node-", i)}
+		nodes = append(nodes, corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: labels}})
+	}
+	for _, p := range impact.PoolsOf(nodes, "pool") {
+		fmt.Println(p.Name, p.Labels, p.MaxNodes)
+	}
+	// Output:
+	// general pool=general,zone=a 2
+	// general pool=general,zone=b 1
+}

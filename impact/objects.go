@@ -1,0 +1,228 @@
+package impact
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	nodev1 "k8s.io/api/node/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/json"
+
+	"github.com/placement/placement/internal/syntax"
+)
+
+// kinds holds what we read. A controller outranks what it controls, so that
+// owners cannot hide each other in a circle.
+var kinds = map[string]struct {
+	group string
+	rank  int
+	typed reflect.Type
+}{
+	"Pod":                   {"", 1, reflect.TypeFor[corev1.Pod]()},
+	"ReplicaSet":            {"apps", 2, reflect.TypeFor[appsv1.ReplicaSet]()},
+	"StatefulSet":           {"apps", 2, reflect.TypeFor[appsv1.StatefulSet]()},
+	"DaemonSet":             {"apps", 2, reflect.TypeFor[appsv1.DaemonSet]()},
+	"Job":                   {"batch", 2, reflect.TypeFor[batchv1.Job]()},
+	"Deployment":            {"apps", 3, reflect.TypeFor[appsv1.Deployment]()},
+	"CronJob":               {"batch", 3, reflect.TypeFor[batchv1.CronJob]()},
+	"PersistentVolumeClaim": {"", 0, reflect.TypeFor[corev1.PersistentVolumeClaim]()},
+	"PersistentVolume":      {"", 0, reflect.TypeFor[corev1.PersistentVolume]()},
+	"RuntimeClass":          {"node.k8s.io", 0, reflect.TypeFor[nodev1.RuntimeClass]()},
+}
+
+// isRead tells our kinds from custom resources of the same name, whose groups
+// have a dot. Older versions of an API have the same fields, as far as we look.
+func isRead(apiVersion, kind string) bool {
+	k, known := kinds[kind]
+	group := schema.FromAPIVersionAndKind(apiVersion, kind).Group
+	return known && (group == k.group || !strings.Contains(group, "."))
+}
+
+// An object is one of the kinds, typed or not.
+type object struct {
+	kind string
+	metav1.Object
+}
+
+type objectName struct{ kind, namespace, name string }
+
+func (o object) id() objectName {
+	return objectName{o.kind, namespaceOf(o.GetNamespace()), o.GetName()}
+}
+
+// namespaceOf gives a manifest without a namespace the one that kubectl would.
+func namespaceOf(namespace string) string {
+	if namespace == "" {
+		return metav1.NamespaceDefault
+	}
+	return namespace
+}
+
+func describe(kind, namespace, name string) string {
+	if namespace != "" {
+		name = namespace + "/" + name
+	}
+	return strings.TrimSpace(kind + " " + syntax.Word(name))
+}
+
+func (o object) fault(err error) error {
+	return fmt.Errorf("%s: %w", describe(o.kind, o.GetNamespace(), o.GetName()), err)
+}
+
+// typed returns the object as its Go type. It goes through JSON, whose errors
+// name the field.
+func (o object) typed() (metav1.Object, error) {
+	u, loose := o.Object.(*unstructured.Unstructured)
+	if !loose {
+		return o.Object, nil
+	}
+	if u.Object["spec"] == nil && o.kind != "RuntimeClass" {
+		return nil, o.fault(errors.New("it has no spec"))
+	}
+	out := reflect.New(kinds[o.kind].typed).Interface().(metav1.Object)
+	data, err := u.MarshalJSON()
+	if err == nil {
+		err = json.UnmarshalCaseSensitivePreserveInts(data, out)
+	}
+	if err != nil {
+		return nil, o.fault(err)
+	}
+	return out, nil
+}
+
+// An inventory holds the objects that were given, with lists unpacked.
+type inventory struct {
+	objects []object
+	uids    map[objectName][]types.UID
+	errs    []error
+}
+
+// maxDepth is how deep lists may nest. It stops a list that contains itself.
+const maxDepth = 8
+
+// add takes in an object, whose place in the input at describes for errors.
+func (in *inventory) add(o runtime.Object, depth int, at func() string) {
+	if err := in.unpack(o, depth, at); err != nil {
+		in.errs = append(in.errs, fmt.Errorf("%s: %w", at(), err))
+	}
+}
+
+func (in *inventory) unpack(o runtime.Object, depth int, at func() string) error {
+	v := reflect.ValueOf(o)
+	if o == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return errors.New("it is nil")
+	}
+	if depth > maxDepth {
+		return fmt.Errorf("lists are nested more than %d deep", maxDepth)
+	}
+	if t := reflect.Indirect(v).Type(); kinds[t.Name()].typed == t {
+		in.keep(object{t.Name(), o.(metav1.Object)})
+		return nil
+	}
+	var items []runtime.Object
+	var err error
+	switch o := o.(type) {
+	case *runtime.Unknown:
+		u := &unstructured.Unstructured{}
+		if err = json.UnmarshalCaseSensitivePreserveInts(o.Raw, &u.Object); err == nil {
+			items, err = in.unpackLoose(u)
+		}
+	case *unstructured.Unstructured:
+		items, err = in.unpackLoose(o)
+	default:
+		if meta.IsListType(o) {
+			items, err = meta.ExtractList(o)
+		} else {
+			err = in.keepOtherVersion(o)
+		}
+	}
+	for i, item := range items {
+		in.add(item, depth+1, func() string { return fmt.Sprintf("%s.items[%d]", at(), i) })
+	}
+	return err
+}
+
+// keepOtherVersion keeps one of our kinds that has another Go type, such as a
+// CronJob of batch/v1beta1.
+func (in *inventory) keepOtherVersion(o runtime.Object) error {
+	gvk := o.GetObjectKind().GroupVersionKind()
+	if t := reflect.Indirect(reflect.ValueOf(o)).Type(); gvk.Kind == "" && strings.HasPrefix(t.PkgPath(), "k8s.io/api/") {
+		gvk.Kind = t.Name()
+	}
+	if !isRead(gvk.GroupVersion().String(), gvk.Kind) {
+		return nil
+	}
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(o)
+	if err == nil {
+		in.keep(object{gvk.Kind, &unstructured.Unstructured{Object: content}})
+	}
+	return err
+}
+
+// unpackLoose keeps u, or returns its items if it is a list.
+func (in *inventory) unpackLoose(u *unstructured.Unstructured) (items []runtime.Object, err error) {
+	itemKind, isList := strings.CutSuffix(u.GetKind(), "List")
+	switch {
+	case u.GetKind() == "":
+		return nil, fmt.Errorf("the object %s has no kind", describe("", u.GetNamespace(), u.GetName()))
+	case isRead(u.GetAPIVersion(), u.GetKind()):
+		in.keep(object{u.GetKind(), u})
+	case isList && u.Object["items"] != nil:
+		list, ok := u.Object["items"].([]any)
+		if !ok {
+			return nil, fmt.Errorf("the items of this %s are not a list", syntax.Word(u.GetKind()))
+		}
+		for i, item := range list {
+			content, ok := item.(map[string]any)
+			if !ok {
+				return nil, fmt.Errorf("items[%d] is not an object", i)
+			}
+			// The API server leaves the kind off the items of a PodList.
+			if content["kind"] == nil {
+				content = map[string]any{"apiVersion": u.GetAPIVersion(), "kind": itemKind,
+					"metadata": content["metadata"], "spec": content["spec"], "status": content["status"], "scheduling": content["scheduling"]}
+			}
+			items = append(items, &unstructured.Unstructured{Object: content})
+		}
+	}
+	for kind := range kinds {
+		if kind != u.GetKind() && strings.EqualFold(kind, strings.TrimSpace(u.GetKind())) && isRead(u.GetAPIVersion(), kind) {
+			return nil, fmt.Errorf("the kind %s must be written %s", syntax.Show(u.GetKind()), kind)
+		}
+	}
+	return items, nil
+}
+
+func (in *inventory) keep(o object) {
+	in.objects = append(in.objects, o)
+	if kinds[o.kind].rank > 1 {
+		in.uids[o.id()] = append(in.uids[o.id()], o.GetUID())
+	}
+}
+
+// controlled reports whether another of the objects stands for o.
+func (in *inventory) controlled(o object) bool {
+	owner := metav1.GetControllerOfNoCopy(o)
+	if owner == nil || !isRead(owner.APIVersion, owner.Kind) || kinds[owner.Kind].rank <= kinds[o.kind].rank {
+		return false
+	}
+	namespace := namespaceOf(o.GetNamespace())
+	for _, uid := range in.uids[objectName{owner.Kind, namespace, owner.Name}] {
+		if uid == "" || owner.UID == "" || uid == owner.UID {
+			return true
+		}
+	}
+	// The ReplicaSet between a pod and its Deployment is often left out.
+	deployment, hashed := strings.CutSuffix(owner.Name, "-"+o.GetLabels()[appsv1.DefaultDeploymentUniqueLabelKey])
+	return owner.Kind == "ReplicaSet" && hashed && in.uids[objectName{"Deployment", namespace, deployment}] != nil
+}

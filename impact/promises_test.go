@@ -1,0 +1,197 @@
+package impact_test
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/impact"
+	"github.com/placement/placement/internal/changes"
+	"github.com/placement/placement/internal/testkit"
+)
+
+func recorded(t *testing.T) []*changes.Change {
+	return testkit.Rows[*changes.Change](t, "testdata/changes.jsonl")
+}
+
+func simulated(seed uint64, harsh bool) *changes.Change {
+	c := changes.Generate(seed, 6, harsh)
+	c.RanBefore, c.RanAfter = c.Simulate(c.Before), c.Simulate(c.After)
+	return c
+}
+
+// drawSeed draws twice, because rapid favors small numbers and would repeat itself.
+func drawSeed(t *rapid.T) uint64 {
+	return rapid.Uint64().Draw(t, "seed")*31 + rapid.Uint64().Draw(t, "more of the seed")
+}
+
+func drawChange(t *rapid.T) *changes.Change { return simulated(drawSeed(t), true) }
+
+func TestRecordedChanges(t *testing.T) {
+	var exact, declared changes.Score
+	for i, c := range recorded(t) {
+		assert.Empty(t, exact.Judge(c, changes.Real(c.Before), changes.Real(c.After), changes.Exact), "line %d", i+1)
+		assert.Empty(t, declared.Judge(c, changes.Declared(c.Before), changes.Declared(c.After), changes.Sizeless), "line %d", i+1)
+	}
+	t.Logf("from nodes: %s; as declared: %s", exact, declared)
+	assert.NotZero(t, declared.Named)
+}
+
+// The properties below rest on the simulator.
+func TestSimulatorGivesTheRecordedAnswers(t *testing.T) {
+	for i, c := range recorded(t) {
+		for _, side := range [][2]map[string]changes.Ran{{c.RanBefore, c.Simulate(c.Before)}, {c.RanAfter, c.Simulate(c.After)}} {
+			require.Len(t, side[1], len(side[0]))
+			for name, want := range side[0] {
+				got := side[1][name]
+				assert.Equal(t, want.Bound, got.Bound, "line %d: %s", i+1, name)
+				assert.ElementsMatch(t, append(want.Pools, want.Ordinals...), append(got.Pools, got.Ordinals...), "line %d: %s", i+1, name)
+			}
+		}
+	}
+}
+
+// Unsure on everything would keep both promises. This tries each recorded change
+// on the workloads of all of them.
+func TestDeclaredPoolsGiveUsefulAnswers(t *testing.T) {
+	var s changes.Score
+	rows := recorded(t)
+	for i, c := range recorded(t) {
+		for j, pools := range rows {
+			c.Before, c.After = pools.Before, pools.After
+			c.RanBefore, c.RanAfter = c.Simulate(c.Before), c.Simulate(c.After)
+			require.Empty(t, s.Judge(c, changes.Declared(c.Before), changes.Declared(c.After), changes.Sizeless), "workloads %d, pools %d", i+1, j+1)
+		}
+	}
+	t.Log(s)
+	assert.Greater(t, s.Broke+s.Unharmed, 2000)
+	assert.GreaterOrEqual(t, s.Named*100, s.Broke*90)
+	assert.LessOrEqual(t, s.Doubted*100, s.Unharmed*8)
+}
+
+func TestDeclaredPoolsAreNeverFalseNorSilent(t *testing.T) {
+	var s changes.Score
+	rapid.Check(t, func(t *rapid.T) {
+		c := simulated(drawSeed(t), false)
+		require.Empty(t, s.Judge(c, changes.Declared(c.Before), changes.Declared(c.After), changes.Sizeless))
+	})
+	t.Log(s)
+	assert.NotZero(t, s.Named)
+}
+
+func TestRealNodesGiveExactAnswers(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := drawChange(t)
+		require.Empty(t, new(changes.Score).Judge(c, changes.Real(c.Before), changes.Real(c.After), changes.Exact))
+	})
+}
+
+// vague returns the entries without some of the facts that may be unknown.
+func vague(pools []impact.Pool, leaveOut func(pool, fact string) bool) (out []impact.Pool) {
+	for _, p := range pools {
+		p.Labels = maps.Clone(p.Labels)
+		maps.DeleteFunc(p.Labels, func(key, _ string) bool { return slices.Contains(unknowable, key) && leaveOut(p.Name, key) })
+		p.Complete, p.Resources = false, append([]string{}, p.Resources...)
+		if leaveOut(p.Name, "resources") {
+			p.Resources = nil
+		}
+		out = append(out, p)
+	}
+	return out
+}
+
+var unknowable = []string{"kubernetes.io/os", "kubernetes.io/arch", zone}
+
+// drawOmissions returns a choice of facts to leave out, which it remembers.
+func drawOmissions(t *rapid.T) func(pool, fact string) bool {
+	chosen := map[string]bool{}
+	return func(pool, fact string) bool {
+		key := pool + " omits " + fact
+		if _, drawn := chosen[key]; !drawn {
+			chosen[key] = rapid.Bool().Draw(t, key)
+		}
+		return chosen[key]
+	}
+}
+
+// A fact that is left out on both sides is taken not to change, so the review
+// may be silent only if it does.
+func TestLeavingOutFactsIsNeverFalseNorSilent(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := drawChange(t)
+		omitsBefore, omitsAfter := drawOmissions(t), drawOmissions(t)
+		standard := changes.Sized
+		for _, was := range c.Before {
+			for _, now := range c.After {
+				hidden := func(fact string) bool { return omitsBefore(was.Name, fact) && omitsAfter(was.Name, fact) }
+				if was.Name == now.Name && (!slices.Equal(was.Zones, now.Zones) && hidden(zone) || !slices.Equal(was.Resources, now.Resources) && hidden("resources")) {
+					standard = changes.NeverFalse
+				}
+			}
+		}
+		before, after := vague(changes.Real(c.Before), omitsBefore), vague(changes.Real(c.After), omitsAfter)
+		require.Empty(t, new(changes.Score).Judge(c, before, after, standard))
+	})
+}
+
+// A declared pool stands for one with as many nodes as any workload needs.
+func TestPoolsWithoutALimitAreNeverFalseNorSilent(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := changes.Generate(drawSeed(t), 6, true)
+		omits := drawOmissions(t)
+		describe := func(pools []changes.Pool) []impact.Pool {
+			out := changes.Declared(pools)
+			for i, p := range pools {
+				pools[i].NodesPerZone = 6
+				out[i].Resources, out[i].Labels = append([]string{}, p.Resources...), placement.Labels{}
+				maps.Copy(out[i].Labels, p.Labels)
+				maps.Copy(out[i].Labels, p.System)
+				maps.DeleteFunc(out[i].Labels, func(key, _ string) bool { return p.System[key] != "" && omits(p.Name, key) })
+			}
+			return out
+		}
+		before, after := describe(c.Before), describe(c.After)
+		c.RanBefore, c.RanAfter = c.Simulate(c.Before), c.Simulate(c.After)
+		require.Empty(t, new(changes.Score).Judge(c, before, after, changes.Sized))
+	})
+}
+
+func TestNoChangeGivesNothingButUnplaced(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := changes.Generate(drawSeed(t), 6, true)
+		ws, err := c.Workloads()
+		require.NoError(t, err)
+		for _, pools := range [][]impact.Pool{changes.Declared(c.After), vague(changes.Real(c.After), drawOmissions(t))} {
+			findings, err := impact.Review(ws, pools, rapid.Permutation(pools).Draw(t, "after"))
+			require.NoError(t, err)
+			for _, f := range findings {
+				require.Equal(t, impact.Unplaced, f.Outcome, "%q", f.Reasons)
+			}
+		}
+	})
+}
+
+func TestOrderDoesNotMatter(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c, omits := changes.Generate(drawSeed(t), 6, true), drawOmissions(t)
+		before, after := vague(changes.Real(c.Before), omits), vague(changes.Real(c.After), omits)
+		review := func() []impact.Finding {
+			ws, err := c.Workloads()
+			require.NoError(t, err)
+			findings, err := impact.Review(ws, before, after)
+			require.NoError(t, err)
+			return findings
+		}
+		want := review()
+		c.Objects = rapid.Permutation(c.Objects).Draw(t, "objects")
+		before, after = rapid.Permutation(before).Draw(t, "before"), rapid.Permutation(after).Draw(t, "after")
+		require.Equal(t, want, review())
+	})
+}
+
+const zone = "topology.kubernetes.io/zone"
