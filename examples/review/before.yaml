@@ -1,0 +1,16 @@
+- name: general
+  labels: {role: general}
+  requirements:
+    - {key: topology.kubernetes.io/zone, operator: In, values: [a, b, c]}
+  resources: []
+- name: gpu
+  labels: {role: gpu}
+  requirements:
+    - {key: topology.kubernetes.io/zone, operator: In, values: [b]}
+  taints: [gpu=true:NoSchedule]
+  resources: [example.com/gpu]
+- name: batch
+  labels: {role: batch}
+  requirements:
+    - {key: topology.kubernetes.io/zone, operator: In, values: [b, c]}
+  resources: []
