@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
@@ -38,8 +39,7 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, "cannot set up the live tests:", err)
 	}
 	for _, server := range servers {
-		_ = server.Process.Kill() // it may have ended already
-		_ = server.Wait()
+		stop(server)
 	}
 	_ = os.RemoveAll(scratch)
 	os.Exit(code)
@@ -78,6 +78,22 @@ func setUp() (err error) {
 
 func writeFile(name, content string) error {
 	return os.WriteFile(filepath.Join(scratch, name), []byte(content), 0o600)
+}
+
+// runControllers runs these controllers of kube-controller-manager until the test
+// ends. Other tests count on nothing acting on their pods and nodes, so the test
+// must not be parallel.
+func runControllers(t *testing.T, controllers ...string) {
+	t.Helper()
+	require.NoError(t, serve("kube-controller-manager", `--kubeconfig=kubeconfig --leader-elect=false --secure-port=0
+		--kube-api-qps=2000 --kube-api-burst=4000 --controllers=`+strings.Join(controllers, ",")))
+	manager := servers[len(servers)-1]
+	t.Cleanup(func() { stop(manager) })
+}
+
+func stop(server *exec.Cmd) {
+	_ = server.Process.Kill() // it may have ended already
+	_ = server.Wait()
 }
 
 func serve(program, flags string) error {
@@ -126,7 +142,7 @@ func startControlPlane() error {
 				{"name": "stranger", "context": {"cluster": "test", "user": "stranger"}}]}`, ports[2], token)),
 		serve("etcd", fmt.Sprintf(`--data-dir=etcd --unsafe-no-fsync --listen-client-urls=%s --advertise-client-urls=%[1]s
 			--listen-peer-urls=%s --initial-advertise-peer-urls=%[2]s --initial-cluster=default=%[2]s`, etcd, peer)),
-		// No controller runs, so nothing may wait for a service account or a ready node.
+		// No controller runs but those that a test starts, so nothing may wait for a service account or a ready node.
 		serve("kube-apiserver", fmt.Sprintf(`--etcd-servers=%s --secure-port=%d --bind-address=127.0.0.1 --advertise-address=127.0.0.1
 			--endpoint-reconciler-type=none --service-cluster-ip-range=127.1.0.0/24 --cert-dir=certs --token-auth-file=tokens.csv
 			--service-account-issuer=https://localhost --service-account-key-file=sa.key --service-account-signing-key-file=sa.key
