@@ -86,7 +86,7 @@ func Parse(name string) (Platform, error) {
 func (p Platform) Rules() Rules {
 	r := p.rules()
 	r.Reserved, r.Unreserved, r.Effects = slices.Clone(r.Reserved), slices.Clone(r.Unreserved), slices.Clone(r.Effects)
-	r.Adds, r.Only = slices.Clone(r.Adds), slices.Clone(r.Only)
+	r.Adds, r.Only, r.AddsLabels = slices.Clone(r.Adds), slices.Clone(r.Only), slices.Clone(r.AddsLabels)
 	return r
 }
 

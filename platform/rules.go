@@ -3,6 +3,7 @@ package platform
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // declares its own, or starts from [Platform.Rules]. The zero value is plain
 // Kubernetes.
 //
-// In Reserved, Unreserved, Only and Adds, a key that ends in "/" stands for
+// In every list of keys or taints, a key that ends in "/" stands for
 // every key with that prefix. Effects may have any spelling.
 type Rules struct {
 	Name      string           // for messages
@@ -27,6 +28,8 @@ type Rules struct {
 	MaxTaints     int                // 0 for no limit
 	Effects       []placement.Effect // the effects that it takes; none for all three
 	Only          placement.Taints   // if any, a taint must match one; an empty field stands for any
+
+	AddsLabels []string // the keys of the labels that it adds by itself; no constant has any
 
 	Spelling      placement.Spelling // how its API writes effects
 	UnsetEffect   string             // its API's word for no effect, such as EFFECT_UNSPECIFIED
@@ -78,6 +81,17 @@ func (r Rules) UserTaints(live, declared placement.Taints) placement.Taints {
 		}
 	}
 	return live.Without(added.Without(r.Normalize(declared)...)...)
+}
+
+// UserLabels is [Rules.UserTaints] for labels: it returns live without those
+// whose key is in AddsLabels and is not declared.
+func (r Rules) UserLabels(live, declared placement.Labels) placement.Labels {
+	live = maps.Clone(live)
+	maps.DeleteFunc(live, func(key, _ string) bool {
+		_, isDeclared := declared[key]
+		return !isDeclared && slices.ContainsFunc(r.AddsLabels, func(pattern string) bool { return keyMatches(pattern, key) })
+	})
+	return live
 }
 
 // Validate reports what Kubernetes would refuse in a pool's taints, and then

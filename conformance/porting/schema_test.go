@@ -38,7 +38,7 @@ type poolModel struct {
 	Taints []taintModel `tfsdk:"taints"`
 }
 
-var taints = framework.Taints{Rules: &acme, EffectName: "schedule_type", RequiredValue: true, NeverEmpty: true}
+var taints = framework.Taints{Rules: &acme, EffectName: "schedule_type", ValueNeverNull: true, NeverEmpty: true}
 
 func (m *poolModel) read(ctx context.Context, live placement.Taints) (diags diag.Diagnostics) {
 	m.Taints, diags = framework.FlattenSlice(ctx, taints, live, m.Taints)

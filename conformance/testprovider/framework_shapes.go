@@ -38,7 +38,7 @@ func linodeShape() resource.Resource {
 		Taints []taint      `tfsdk:"taint"`
 		Labels types.Map    `tfsdk:"labels"`
 	}
-	taints, labels := framework.Taints{Rules: &platform.Rules{Adds: added}, RequiredValue: true}, framework.Labels{NeverNull: true}
+	taints, labels := framework.Taints{Rules: &platform.Rules{Adds: added}, ValueNeverNull: true}, framework.Labels{NeverNull: true}
 	return frameworkResource[model]{
 		name: "fw_linode",
 		blocks: map[string]schema.Block{"taint": schema.SetNestedBlock{
@@ -67,7 +67,7 @@ func linodeShape() resource.Resource {
 // schedule_type and whose value is Required. Neither it nor the labels may be
 // empty.
 func rhcsShape() resource.Resource {
-	taints := framework.Taints{Rules: &platform.Rules{Adds: added}, EffectName: "schedule_type", RequiredValue: true, NeverEmpty: true}
+	taints := framework.Taints{Rules: &platform.Rules{Adds: added}, EffectName: "schedule_type", ValueNeverNull: true, NeverEmpty: true}
 	return attributeShape("fw_rhcs", taints, taints.FlattenList, framework.Labels{NeverEmpty: true}, schema.ListNestedAttribute{
 		NestedObject:  schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{"key": requiredString, "value": requiredString, "schedule_type": requiredString}},
 		Optional:      true,
@@ -132,7 +132,7 @@ func (frameworkNode) Schema(_ context.Context, _ datasource.SchemaRequest, resp 
 }
 
 func (frameworkNode) Read(ctx context.Context, _ datasource.ReadRequest, resp *datasource.ReadResponse) {
-	shown, diags := framework.Taints{ShowAll: true, RequiredValue: true}.FlattenList(ctx, loadFor(&resp.Diagnostics).Taints, types.List{})
+	shown, diags := framework.Taints{ShowAll: true, ValueNeverNull: true}.FlattenList(ctx, loadFor(&resp.Diagnostics).Taints, types.List{})
 	resp.Diagnostics.Append(diags...)
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("taints"), shown)...)
 }

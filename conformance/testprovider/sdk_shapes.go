@@ -116,7 +116,7 @@ func exoscaleShape() *schema.Resource {
 		if err != nil {
 			return err
 		}
-		return errors.Join(d.Set("taints", flat), d.Set("labels", labels.Flatten(o.Labels)))
+		return errors.Join(d.Set("taints", flat), d.Set("labels", labels.Flatten(o.Labels, d.Get("labels"))))
 	})
 	r.Schema = fields{
 		"taints": taints.RequiresReplace(texts(schema.TypeMap)),
@@ -137,7 +137,7 @@ func sdkNode() *schema.Resource {
 		ReadContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 			o, err := load()
 			d.SetId("node")
-			return diag.FromErr(errors.Join(err, d.Set("taints", sdkv2.Taints{ShowAll: true, RequiredValue: true}.Flatten(o.Taints, nil))))
+			return diag.FromErr(errors.Join(err, d.Set("taints", sdkv2.Taints{ShowAll: true, ValueNeverNull: true}.Flatten(o.Taints, nil))))
 		},
 	}
 }

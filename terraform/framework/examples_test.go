@@ -45,7 +45,7 @@ func ExampleFlattenSlice() {
 		ScheduleType types.String `tfsdk:"schedule_type"`
 	}
 	ctx := context.Background()
-	taints := framework.Taints{EffectName: "schedule_type", RequiredValue: true, NeverEmpty: true}
+	taints := framework.Taints{EffectName: "schedule_type", ValueNeverNull: true, NeverEmpty: true}
 
 	live, _ := placement.ParseTaints("gpu:NoSchedule")
 	var prior []taint // none, as on import

@@ -197,7 +197,7 @@ func TestFlattenFitsAnExistingSchema(t *testing.T) {
 }
 
 func TestAnotherNameWorksOnceItIsGiven(t *testing.T) {
-	named := framework.Taints{EffectName: "schedule_type", RequiredValue: true}
+	named := framework.Taints{EffectName: "schedule_type", ValueNeverNull: true}
 	block := named.Block().NestedObject
 	assert.True(t, block.Attributes["value"].IsRequired())
 	none := types.ListNull(block.Type())
@@ -261,6 +261,11 @@ func TestMapsOfTaintsAndLabels(t *testing.T) {
 	assert.Equal(t, []string{`m["a"]`}, validate(labels.Validator(), texts("a", "x y")))
 	assert.Equal(t, []string{"m"}, validate(labels.Validator(), types.MapValueMust(types.StringType, nil)))
 	assert.Empty(t, validate(labels.Validator(), types.Map{}))
+
+	hiding := framework.Labels{Rules: &platform.Rules{AddsLabels: []string{"id", "tier"}}}
+	shown, problems := hiding.FlattenMap(ctx, placement.Labels{"id": "7", "tier": "b"}, texts("tier", "a"))
+	require.Empty(t, problems)
+	assert.Equal(t, texts("tier", "b"), shown)
 
 	replaces := func(m planmodifier.Map, state, plan types.Map) bool {
 		req, resp := planmodifier.MapRequest{StateValue: state, PlanValue: plan, ConfigValue: plan}, planmodifier.MapResponse{}

@@ -13,12 +13,17 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/placement/placement"
+	"github.com/placement/placement/platform"
 	"github.com/placement/placement/terraform/internal/blocks"
 )
 
 // Labels describes a map of strings, in which a null entry is no label. The
 // zero value is ready to use.
 type Labels struct {
+	// Rules names, in AddsLabels, the labels that the platform adds. Flattening
+	// hides those unless the prior value has them. With nil it hides none.
+	Rules *platform.Rules
+
 	// NeverEmpty says that the attribute may be null but not empty. Validation
 	// refuses an empty one, and flattening gives null for none.
 	NeverEmpty bool
@@ -61,11 +66,10 @@ func (Labels) Expand(ctx context.Context, v attr.Value) (placement.Labels, diag.
 	return expand(ctx, v, blocks.Labels{}.Expand)
 }
 
-// FlattenMap returns the state for the labels that an API returned, and hides
-// none. By default, no labels give null if prior is null, and otherwise an
-// empty map.
+// FlattenMap returns the state for the labels that an API returned. By default,
+// no labels give null if prior is null, and otherwise an empty map.
 func (l Labels) FlattenMap(ctx context.Context, live placement.Labels, prior types.Map) (types.Map, diag.Diagnostics) {
 	return flattenMap(ctx, prior, flattener{neverEmpty: l.NeverEmpty, neverNull: l.NeverNull, entries: func(prior any, _ tftypes.Type) (any, error) {
-		return blocks.Labels{}.Flatten(live, prior), nil
+		return blocks.Labels{Rules: l.Rules}.Flatten(live, prior), nil
 	}})
 }

@@ -28,7 +28,8 @@ func ExpandSlice[T any](ctx context.Context, t Taints, model []T) (placement.Tai
 
 // FlattenSlice is [Taints.FlattenList] for a slice as [ExpandSlice] reads it,
 // where nil is null. Other fields are kept from prior, and are zero in a taint
-// that prior lacks.
+// that prior lacks. The framework cannot store a zero list, set, map or object,
+// so for a model with such a field use [Taints.FlattenList] or FlattenSet.
 func FlattenSlice[T any](ctx context.Context, t Taints, live placement.Taints, prior []T) ([]T, diag.Diagnostics) {
 	plain, fields, diags := readSlice(ctx, t, prior)
 	if diags.HasError() {

@@ -41,9 +41,9 @@ type Taints struct {
 	// attributes, if they are not "key", "value" and "effect".
 	KeyName, ValueName, EffectName string
 
-	// RequiredValue says that the schema's value is Required, so a taint with
+	// ValueNeverNull says that the schema's value is Required, so a taint with
 	// none has "" and not null. To refuse "", use [platform.Rules].
-	RequiredValue bool
+	ValueNeverNull bool
 
 	// ShowAll is for a data source. Flattening hides no taint, and NeverNull is
 	// implied.
@@ -61,7 +61,7 @@ type Taints struct {
 func (t Taints) kind() blocks.Taints {
 	return blocks.Taints{
 		Platform: t.Platform, Rules: t.Rules, Spelling: t.Spelling, DefaultEffect: t.DefaultEffect,
-		KeyName: t.KeyName, ValueName: t.ValueName, EffectName: t.EffectName, RequiredValue: t.RequiredValue, ShowAll: t.ShowAll,
+		KeyName: t.KeyName, ValueName: t.ValueName, EffectName: t.EffectName, ValueNeverNull: t.ValueNeverNull, ShowAll: t.ShowAll,
 	}
 }
 
@@ -70,7 +70,7 @@ func (t Taints) attributes() map[string]schema.Attribute {
 	optional := t.kind().HasDefault()
 	return map[string]schema.Attribute{
 		key:    schema.StringAttribute{Required: true, Description: "The taint's key."},
-		value:  schema.StringAttribute{Required: t.RequiredValue, Optional: !t.RequiredValue, Description: "The taint's value."},
+		value:  schema.StringAttribute{Required: t.ValueNeverNull, Optional: !t.ValueNeverNull, Description: "The taint's value."},
 		effect: schema.StringAttribute{Required: !optional, Optional: optional, Description: t.kind().Choices()},
 	}
 }

@@ -126,7 +126,7 @@ func flattenSelector(s *placement.Selector) []any {
 		return []any{}
 	}
 	return []any{withoutEmpty(object{
-		"match_labels":      Labels{}.Flatten(s.MatchLabels),
+		"match_labels":      Labels{}.Flatten(s.MatchLabels, nil),
 		"match_expressions": each(s.MatchExpressions, flattenRequirement),
 	})}
 }

@@ -43,14 +43,14 @@ func ExampleTaints_FlattenMap() {
 }
 
 func ExampleLabels() {
-	var labels sdkv2.Labels
+	labels := sdkv2.Labels{Rules: &platform.Rules{AddsLabels: []string{"cloud.example.com/"}}}
 	pool := &schema.Resource{
 		Schema:                         map[string]*schema.Schema{"labels": labels.RequiresReplace(labels.Schema())},
 		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{labels.Validator("labels")},
 	}
 	d := pool.TestResourceData()
 
-	if err := d.Set("labels", labels.Flatten(placement.Labels{"team": "ml", "spot": ""})); err != nil {
+	if err := d.Set("labels", labels.Flatten(placement.Labels{"team": "ml", "spot": "", "cloud.example.com/id": "7"}, d.Get("labels"))); err != nil {
 		fmt.Println(err)
 	}
 

@@ -62,7 +62,7 @@ func TestFlattenedValuesSurviveTheState(t *testing.T) {
 		return platform.DedicatedNodeAffinities{{Name: "n", AZName: "z", InstanceTypes: []string{"t"}, Affinity: rs, MaxCPU: int32(len(rs))}}
 	})
 	t.Run("taints", survivesTheState(sdkv2.Taints{Spelling: placement.UpperSnake}, placementtest.Taints()))
-	t.Run("other names", survivesTheState(sdkv2.Taints{KeyName: "value", ValueName: "v", EffectName: "e", RequiredValue: true}, placementtest.Taints()))
+	t.Run("other names", survivesTheState(sdkv2.Taints{KeyName: "value", ValueName: "v", EffectName: "e", ValueNeverNull: true}, placementtest.Taints()))
 	t.Run("strings", survivesTheState(sdkv2.Taints{AsText: true}, placementtest.Taints()))
 	t.Run("requirements", survivesTheState(sdkv2.Requirements{}, placementtest.Requirements()))
 	t.Run("tolerations", survivesTheState(sdkv2.Tolerations{}, placementtest.Tolerations()))

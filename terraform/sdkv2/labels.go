@@ -4,11 +4,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/placement/placement"
+	"github.com/placement/placement/platform"
 	"github.com/placement/placement/terraform/internal/blocks"
 )
 
 // Labels describes a map of strings, in which a null entry is no label.
-type Labels struct{}
+type Labels struct {
+	// Rules names, in AddsLabels, the labels that the platform adds. Flattening
+	// hides those unless the prior value has them. With nil it hides none.
+	Rules *platform.Rules
+}
 
 // Schema returns a prebuilt, optional map. Add [Labels.Validator] to the
 // resource as well.
@@ -31,8 +36,7 @@ func (Labels) Expand(v any) (placement.Labels, error) {
 	return blocks.Labels{}.Expand(v)
 }
 
-// Flatten returns the value to Set for the labels that an API returned, and
-// hides none. A map has no order or spelling to keep, so it needs no prior.
-func (Labels) Flatten(live placement.Labels) map[string]any {
-	return blocks.Labels{}.Flatten(live, nil)
+// Flatten is [Taints.Flatten] for labels.
+func (l Labels) Flatten(live placement.Labels, prior any) map[string]any {
+	return blocks.Labels{Rules: l.Rules}.Flatten(live, plain(prior))
 }

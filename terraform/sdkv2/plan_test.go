@@ -169,7 +169,7 @@ func TestAChangeToAnExtraAttributeIsAnUpdate(t *testing.T) {
 }
 
 func TestReplacementUnderOtherNames(t *testing.T) {
-	taints := sdkv2.Taints{KeyName: "name", EffectName: "schedule_type", RequiredValue: true}
+	taints := sdkv2.Taints{KeyName: "name", EffectName: "schedule_type", ValueNeverNull: true}
 	x := as(schema.TypeList, taints.Schema())
 	s := serve(t, taints.RequiresReplace(x), taints.Validator("spec.x"))
 	taint := func(effect string) string { return `[{"name":"a","value":"","schedule_type":"` + effect + `"}]` }

@@ -36,9 +36,9 @@ type Taints struct {
 	// attributes, if they are not "key", "value" and "effect".
 	KeyName, ValueName, EffectName string
 
-	// RequiredValue says that the schema's value is Required, so a taint with
+	// ValueNeverNull says that the schema's value is Required, so a taint with
 	// none has "" and not null. To refuse "", use [platform.Rules].
-	RequiredValue bool
+	ValueNeverNull bool
 
 	// ShowAll is for a data source. Flattening hides no taint.
 	ShowAll bool
@@ -47,7 +47,7 @@ type Taints struct {
 func (t Taints) kind() blocks.Taints {
 	return blocks.Taints{
 		Platform: t.Platform, Rules: t.Rules, Spelling: t.Spelling, DefaultEffect: t.DefaultEffect,
-		KeyName: t.KeyName, ValueName: t.ValueName, EffectName: t.EffectName, RequiredValue: t.RequiredValue, ShowAll: t.ShowAll,
+		KeyName: t.KeyName, ValueName: t.ValueName, EffectName: t.EffectName, ValueNeverNull: t.ValueNeverNull, ShowAll: t.ShowAll,
 	}
 }
 
@@ -65,7 +65,7 @@ func (t Taints) Schema() *schema.Schema {
 	// pleases, and Terraform can then fail to match up the elements of the set.
 	value := optional(schema.TypeString, "The taint's value.")
 	value.Default = ""
-	if t.RequiredValue {
+	if t.ValueNeverNull {
 		value = required(schema.TypeString, value.Description)
 	}
 	keyName, valueName, effectName := t.kind().Names()

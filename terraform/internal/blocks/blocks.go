@@ -23,7 +23,7 @@ import (
 type Unknown struct{}
 
 // ErrUnknown is the error of expanding a value that holds an [Unknown].
-var ErrUnknown = errors.New("part of the value is unknown; expand only at apply, and give a default to any part that is Computed")
+var ErrUnknown = errors.New("part of the value is unknown; at plan time use the validator, and at apply give a default to any part that is Computed, or check IsUnknown first")
 
 // A Kind is what an attribute holds: [Taints], [Requirements] or [Labels].
 type Kind interface {

@@ -8,10 +8,11 @@ import (
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/internal/syntax"
+	"github.com/placement/placement/platform"
 )
 
 // Labels is a map of strings.
-type Labels struct{}
+type Labels struct{ Rules *platform.Rules }
 
 // Fields is empty, since labels have no blocks.
 func (Labels) Fields() []string { return nil }
@@ -61,8 +62,12 @@ func (k Labels) Check(v any) []Finding {
 	return findings
 }
 
-// Flatten returns the entries for live.
-func (Labels) Flatten(live placement.Labels, prior any) map[string]any {
+// Flatten returns the entries for the user's labels among live.
+func (k Labels) Flatten(live placement.Labels, prior any) map[string]any {
+	if k.Rules != nil {
+		declared, _ := k.Expand(withStandIns(prior, "")) // what cannot be read declares nothing
+		live = k.Rules.UserLabels(live, declared)
+	}
 	out := nulls(prior)
 	for key, value := range live {
 		out[key] = value

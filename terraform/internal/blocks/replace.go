@@ -80,10 +80,10 @@ func blocksIn(v any) (blocks []map[string]any) {
 // A tree is an attribute on the way down, reduced to what decides on
 // replacement. The zero value holds nothing.
 type tree struct {
-	others string // the other attributes of the block that it lies in
-	unset  bool   // it is left to the provider
-	keeper string // at the end of the way
-	blocks []tree // before the end
+	others map[string]string // the other attributes of the block that it lies in
+	unset  bool              // it is left to the provider
+	keeper string            // at the end of the way
+	blocks []tree            // before the end
 }
 
 func treeOf(k Kind, levels []level, v any) tree {
@@ -94,15 +94,40 @@ func treeOf(k Kind, levels []level, v any) tree {
 		return t
 	}
 	for _, block := range blocksIn(v) {
-		inner, others := treeOf(k, levels[1:], block[l.name]), maps.Clone(block)
-		maps.DeleteFunc(others, func(name string, _ any) bool { return l.ignored[name] })
-		inner.others = Text(others)
+		inner := treeOf(k, levels[1:], block[l.name])
+		inner.others = map[string]string{}
+		for name, value := range block {
+			if !l.ignored[name] {
+				inner.others[name] = Text(value)
+			}
+		}
 		t.blocks = append(t.blocks, inner)
 	}
 	return t
 }
 
-func sameOthers(was, next tree) bool { return was.others == next.others }
+func sameOthers(was, next tree) bool { return maps.Equal(was.others, next.others) }
+
+// identifying returns the attributes that tell the blocks apart and have the
+// same values on both sides, as a name does while a size changes.
+func identifying(olds, news []tree) (names []string) {
+	if len(olds) < 2 {
+		return nil
+	}
+	column := func(blocks []tree, name string) (values []string) {
+		for _, b := range blocks {
+			values = append(values, b.others[name])
+		}
+		slices.Sort(values)
+		return values
+	}
+	for name := range olds[0].others {
+		if was := column(olds, name); slices.Equal(was, column(news, name)) && len(slices.Compact(was)) == len(olds) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
 
 // same reports whether next holds what was does. Blocks pair up by their other
 // attributes, and then, since those may change too, by what they hold.
@@ -111,6 +136,15 @@ func same(was, next tree) bool {
 		return next.unset
 	}
 	olds, news := unpaired(was.blocks, next.blocks, func(a, b tree) bool { return sameOthers(a, b) && same(a, b) })
+	if names := identifying(olds, news); names != nil {
+		sameNames := func(a, b tree) bool {
+			return !slices.ContainsFunc(names, func(name string) bool { return a.others[name] != b.others[name] })
+		}
+		if strays, _ := unpaired(olds, news, sameNames); len(strays) == 0 {
+			strays, _ = unpaired(olds, news, func(a, b tree) bool { return sameNames(a, b) && same(a, b) })
+			return len(strays) == 0
+		}
+	}
 	if strays, _ := unpaired(olds, news, sameOthers); len(strays) < len(olds) {
 		// A block has kept its other attributes and holds something else, unless
 		// those attributes were all edited in place, as sizes from 1, 2 to 2, 3.

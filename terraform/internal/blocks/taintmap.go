@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -86,7 +87,7 @@ func (k Taints) FlattenMap(live placement.Taints, prior any) (map[string]any, er
 	}
 	live = k.shown(live, declared)
 	if _, err := live.Map(); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the live taints %s do not fit in a map; remove one outside Terraform: %w", syntax.Cut(live.String()), err)
 	}
 	out := nulls(prior)
 	for _, t := range live {

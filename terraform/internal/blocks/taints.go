@@ -22,7 +22,7 @@ type Taints struct {
 
 	Rules                          *platform.Rules
 	KeyName, ValueName, EffectName string
-	RequiredValue, ShowAll         bool
+	ValueNeverNull, ShowAll        bool
 }
 
 // rules is what a [platform.Platform] and a [platform.Rules] have in common.
@@ -263,7 +263,7 @@ func (k Taints) write(t placement.Taint, asText bool) any {
 	}
 	key, value, effect := k.Names()
 	block := map[string]any{key: t.Key, effect: string(t.Effect)}
-	if t.Value != "" || k.RequiredValue {
+	if t.Value != "" || k.ValueNeverNull {
 		block[value] = t.Value
 	}
 	return block
