@@ -125,6 +125,7 @@ func TestModuleFunctionsSpellAndValidate(t *testing.T) {
 		{`taints(["a=1:NoSchedule", "a=2:NoSchedule"], "camel")`, "value", "[1]: duplicate"},
 		{`taints([], "snake")`, "spelling", `"upper_snake"`},
 		{`requirements([{key = "a", operator = "Exists"}, {key = "b", operator = "In"}], "camel")`, "value", "[1].values"},
+		{`requirements([{key = "a", operator = "Exists"}, {key = "b", operator = "In", values = ["x", null]}], "camel")`, "value", "[1].values: invalid"},
 		{`requirements([], "")`, "spelling", `"kebab"`},
 		{`pool_name("gce", "gpu", {})`, "platform", "gce"},
 		{`pool_name("karpenter", "gpu", {})`, "platform", "no rule for pool names"},

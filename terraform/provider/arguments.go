@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/terraform/framework"
@@ -51,11 +53,35 @@ func requirementsArgument(ctx context.Context, args function.ArgumentsData, posi
 		rs, err := placement.ParseRequirements(text.ValueString())
 		return rs, badArgument(position, err)
 	}
+	if err := refuseNullValues(ctx, v); err != nil {
+		return nil, badArgument(position, err)
+	}
 	rs, diags := framework.Requirements{}.Expand(ctx, v)
 	if diags.HasError() {
 		return nil, badArgument(position, function.FuncErrorFromDiags(ctx, diags))
 	}
 	return rs, nil
+}
+
+// refuseNullValues finds a null among a requirement's values. The decoder
+// would read it as "", because that is how SDKv2 hands an empty string over.
+func refuseNullValues(ctx context.Context, v types.Dynamic) error {
+	raw, err := v.ToTerraformValue(ctx)
+	if err != nil {
+		return err
+	}
+	var problems placement.Problems
+	err = tftypes.Walk(raw, func(at *tftypes.AttributePath, v tftypes.Value) (bool, error) {
+		if steps := at.Steps(); v.IsNull() && len(steps) > 1 && fmt.Sprint(steps[len(steps)-2]) == "values" {
+			path := placement.Path{{}, {Field: "values"}}
+			if entry, ok := steps[0].(tftypes.ElementKeyInt); ok {
+				path[0].Index = int(entry)
+			}
+			problems = append(problems, placement.Problem{Path: path, Kind: placement.KindInvalid, Detail: `a value may not be null; for the empty value, write ""`})
+		}
+		return true, nil
+	})
+	return errors.Join(err, problems.Err())
 }
 
 const spellingChoices = `"camel", "upper_snake" or "kebab"`

@@ -61,6 +61,9 @@ func (c client) checkReply(name string, node *corev1.Node, err error) error {
 		if c.token != "" {
 			status.ErrStatus.Message = strings.ReplaceAll(status.ErrStatus.Message, c.token, "(token)")
 		}
+		if apierrors.IsUnauthorized(err) {
+			return fmt.Errorf("%w: the server refuses the provider's credentials, which may have expired", err)
+		}
 		return err
 	}
 	if about := status.ErrStatus.Details; about != nil && about.Kind == "nodes" && about.Name == name {

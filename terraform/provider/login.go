@@ -85,8 +85,9 @@ func (l login) conflict() error {
 // restConfig finds the cluster. rules and inPod are the places to look in when
 // the block does not say.
 func (l login) restConfig(rules clientcmd.ClientConfigLoadingRules, inPod func() (*rest.Config, error)) (*rest.Config, error) {
-	// An empty host is usually the output of a cluster that does not exist.
-	if l.namesHost() || !l.Host.IsNull() && !l.namesKubeconfig() {
+	// An empty host or credential is usually the output of a cluster that does not exist.
+	written := slices.ContainsFunc([]types.String{l.Host, l.CA, l.Token, l.Certificate, l.Key}, func(s types.String) bool { return !s.IsNull() })
+	if l.namesHost() || written && !l.namesKubeconfig() {
 		return l.fromHost()
 	}
 	rules.ExplicitPath = l.Path.ValueString()
@@ -151,6 +152,13 @@ func (l login) fromHost() (*rest.Config, error) {
 	}
 	if len(l.Exec) > 0 {
 		user.Exec = l.Exec[0].config()
+		// client-go would shorten ./login to login, and then run one from PATH.
+		if command := user.Exec.Command; command != "" && filepath.Base(command) != command {
+			var err error
+			if user.Exec.Command, err = filepath.Abs(command); err != nil {
+				return nil, fmt.Errorf("exec: %w", err)
+			}
+		}
 	}
 	return clientcmd.NewDefaultClientConfig(clientcmdapi.Config{}, &clientcmd.ConfigOverrides{ClusterInfo: cluster, AuthInfo: user}).ClientConfig()
 }

@@ -93,6 +93,7 @@ func TestBadSettingsReachNoClusterAndShowNoSecret(t *testing.T) {
 		{login{Host: host, CA: str("LS0tLS1CRUdJTg==")}, "base64decode"},
 		{login{Host: str("")}, "host is empty"},
 		{login{Token: str(secret)}, "host is empty"},
+		{login{Token: str("")}, "host is empty"},
 		{login{Exec: run}, "host is empty"},
 		{login{Host: str("https://")}, "host must be"},
 		{login{Host: str("ftp://127.0.0.1")}, "host must be"},
@@ -101,6 +102,16 @@ func TestBadSettingsReachNoClusterAndShowNoSecret(t *testing.T) {
 		_, err := inFakePod(c.login, kubeconfig(t, "x"))
 		require.ErrorContains(t, err, c.want)
 		assert.NotContains(t, err.Error(), secret)
+	}
+}
+
+func TestExecRunsTheNamedFileAndNotOneFromPath(t *testing.T) {
+	dir, err := os.Getwd()
+	require.NoError(t, err)
+	for command, want := range map[string]string{"./login.sh": filepath.Join(dir, "login.sh"), "aws": "aws"} {
+		config, err := login{Host: str(podHost), Exec: []plugin{{APIVersion: "client.authentication.k8s.io/v1", Command: command}}}.fromHost()
+		require.NoError(t, err)
+		assert.Equal(t, want, config.ExecProvider.Command)
 	}
 }
 

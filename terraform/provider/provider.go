@@ -39,6 +39,10 @@ func (placementProvider) Configure(ctx context.Context, req provider.ConfigureRe
 		// With an attribute's path, Terraform would print its line, secret and all.
 		resp.Diagnostics.AddError("Conflicting provider settings", err.Error())
 	}
+	// Only a warning, because released configurations rely on it.
+	if !l.Path.IsNull() && !given(l.Path) && !l.namesHost() {
+		resp.Diagnostics.AddWarning("config_path is empty", "The provider uses KUBECONFIG, or else ~/.kube/config. If you mean that, set config_path to null.")
+	}
 	resp.ResourceData = newCluster(func() (*rest.Config, error) {
 		return l.restConfig(*clientcmd.NewDefaultClientConfigLoadingRules(), rest.InClusterConfig)
 	})

@@ -91,6 +91,7 @@ func withAdvice(err error, node *corev1.Node, annotation string) error {
 	case errors.As(err, &conflict):
 		if others := holders(node, conflict.Live, annotation); others != "" {
 			return fmt.Errorf("%w\n\n%s\n\nA taint's value can change only while one resource owns it. "+
+				"If someone changed it by hand, remove it with kubectl and apply again. To move it between resources, first move it and then change its value. "+
 				"With create_before_destroy, change the value in an apply that replaces nothing, after untaint if the resource is tainted. %s", err, others, lostStateAdvice)
 		}
 		return fmt.Errorf("%w. To take it over, first apply it with the value that it has", err)
