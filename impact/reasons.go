@@ -109,14 +109,14 @@ func (d *demand) whatIsLost(c *change, groups []*group, losses []loss) (reasons 
 		case l.kind == lostLeader:
 			reasons = append(reasons, "must be near other pods, which the change of "+pool+" may move")
 		case l.kind == newDomain:
-			reasons = append(reasons, fmt.Sprintf("must also spread over %s on %s", syntax.Word(l.key), pool))
+			reasons = append(reasons, fmt.Sprintf("must spread over %s, to which %s adds a domain where it may lack room", syntax.Word(l.key), pool))
 			reasons = append(reasons, obstacles...)
 		case now == nil:
 			reasons = append(reasons, "loses "+pool+", which is removed")
 		case obstacles != nil:
 			reasons = append(reasons, obstacles...)
 		default:
-			reasons = append(reasons, "may lose nodes of "+pool+", whose size, labels or taints change")
+			reasons = append(reasons, "is affected by the change to the size, labels, resources or taints of "+pool)
 		}
 		if reasons = abridge(reasons); len(reasons) > maxShown {
 			break
@@ -138,6 +138,27 @@ func (d *demand) whyStranded(c *change, groups []*group, most int64) []string {
 		reasons = append(reasons, fmt.Sprintf("can run at most %d of its %d replicas, given %s", most, d.Replicas, d.limitsText()))
 	}
 	return reasons
+}
+
+// whyDropped also says what was assumed of the state before the change.
+func (d *demand) whyDropped(c *change, pool string) []string {
+	reasons, ranOn := d.obstacles(d.groups, c.after.named[pool]), []string{pool}
+	if c.before.named[pool] == nil {
+		reasons, ranOn = append(reasons, "ran on every pool, and "+poolText(pool)+" is new"), c.before.names
+	}
+	var assumed []string
+	for _, name := range ranOn {
+		was := c.before.named[name]
+		if slices.ContainsFunc(was, func(e *entry) bool { return d.fit(d.groups[0], e).certain() }) {
+			continue
+		}
+		for _, e := range was {
+			for _, u := range d.fit(d.groups[0], e).doubts {
+				assumed = append(assumed, "is only assumed to have run before the change, since it "+d.doubtText(u, poolText(name)))
+			}
+		}
+	}
+	return append(reasons, abridge(assumed)...)
 }
 
 func (d *demand) limitsText() string {

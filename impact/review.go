@@ -185,12 +185,33 @@ func (d *demand) reviewDaemon(c *change) (findings []Finding) {
 			return f.certain() || was == nil && slices.Equal(f.doubts, []doubt{{kind: ofDaemonSet}})
 		})
 		if !d.fitsSome(now...) {
-			findings = append(findings, Finding{Outcome: Dropped, Pool: name, Reasons: abridge(d.obstacles(d.groups, now))})
+			findings = append(findings, Finding{Outcome: Dropped, Pool: name, Reasons: d.whyDropped(c, name)})
 		} else if !certain {
 			findings = append(findings, Finding{Outcome: Unsure, Pool: name, Reasons: d.whyUnsure(c, d.groups, losses, now)})
+		} else if shut := d.newlyShutOut(was, now); shut != nil {
+			partly := "stays on " + poolText(name) + " but loses some of its nodes; give those a pool name of their own to see it as Dropped"
+			findings = append(findings, Finding{Outcome: Unsure, Pool: name, Reasons: append(d.obstacles(d.groups, shut), partly)})
 		}
 	}
 	return findings
+}
+
+// newlyShutOut returns the entries of a pool whose nodes stay, and that a
+// DaemonSet may have run on but no longer can.
+func (d *demand) newlyShutOut(was, now []*entry) (shut []*entry) {
+	for _, e := range now {
+		ranOn, shutBefore := false, false
+		for _, from := range was {
+			if from == e.twin || from.allLabels == e.allLabels {
+				fits := d.fitsSome(from)
+				ranOn, shutBefore = ranOn || fits, shutBefore || !fits && from.nodes() >= e.nodes()
+			}
+		}
+		if ranOn && !shutBefore && !d.fitsSome(e) {
+			shut = append(shut, e)
+		}
+	}
+	return shut
 }
 
 // evictions returns a finding for each pool, with the earliest time.

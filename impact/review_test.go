@@ -187,18 +187,30 @@ func TestExtendedResources(t *testing.T) {
 func TestDaemonSets(t *testing.T) {
 	pinned := []string{livePod("x", "DaemonSet", "affinity: {nodeAffinity: {REQUIRED: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [n1]}]}]}}}")}
 	check(t, map[string]scenario{
-		"a taint is renamed":          {daemon(toleratesOld), oldGPUs + other, newGPUs + other, "Dropped agent gpu"},
-		"it goes with its pool":       {daemon(""), plain, "", ""},
-		"it misses a new pool":        {daemon(linux), plain, plain + "," + newGPUs, "Dropped agent gpu"},
-		"it may miss a new pool":      {daemon(linux), plain, plain + other, "Unsure agent q"},
-		"it never ran everywhere":     {daemon(""), tainted + other, tainted + other + "," + newGPUs, ""},
-		"it stays on part of a pool":  {daemon(""), plain + "," + plain, plain + "," + tainted, ""},
-		"it tolerates a cordon":       {daemon(""), plain, "{name: p, taints: [node.kubernetes.io/unschedulable:NoSchedule]}", ""},
-		"its port is no limit":        {daemon("hostNetwork: true, containers: [{name: c, ports: [{containerPort: 80}]}]"), "{name: p, maxNodes: 2}", "{name: p, maxNodes: 1}" + other, ""},
-		"a live pod goes with a pool": {pinned, plain + other, "{name: q}, {name: r}", ""},
-		"a live pod is dropped":       {pinned, plain + other, tainted + other, "Dropped x p"},
-		"a live pod hides its terms":  {pinned, "{name: p, labels: {a: b}}", plain, "Unsure x p"},
+		"a taint is renamed":                      {daemon(toleratesOld), oldGPUs + other, newGPUs + other, "Dropped agent gpu"},
+		"it goes with its pool":                   {daemon(""), plain, "", ""},
+		"it misses a new pool":                    {daemon(linux), plain, plain + "," + newGPUs, "Dropped agent gpu"},
+		"it may miss a new pool":                  {daemon(linux), plain, plain + other, "Unsure agent q"},
+		"it never ran everywhere":                 {daemon(""), tainted + other, tainted + other + "," + newGPUs, ""},
+		"it stays on part of a pool":              {daemon(""), plain + "," + plain, plain + "," + tainted, "Unsure agent p"},
+		"it loses one zone of a pool":             {daemon(""), "{name: p, labels: {ZONE: a}}, {name: p, labels: {ZONE: b}}", "{name: p, labels: {ZONE: a}}, {name: p, labels: {ZONE: b}, taints: [t:NoSchedule]}", "Unsure agent p"},
+		"a pool loses nodes that it never ran on": {daemon(""), plain + ", {name: p, maxNodes: 2, taints: [t:NoSchedule]}", "{name: p, maxNodes: 5}, {name: p, maxNodes: 1, taints: [t:NoSchedule]}", ""},
+		"it tolerates a cordon":                   {daemon(""), plain, "{name: p, taints: [node.kubernetes.io/unschedulable:NoSchedule]}", ""},
+		"its port is no limit":                    {daemon("hostNetwork: true, containers: [{name: c, ports: [{containerPort: 80}]}]"), "{name: p, maxNodes: 2}", "{name: p, maxNodes: 1}" + other, ""},
+		"a live pod goes with a pool":             {pinned, plain + other, "{name: q}, {name: r}", ""},
+		"a live pod is dropped":                   {pinned, plain + other, tainted + other, "Dropped x p"},
+		"a live pod hides its terms":              {pinned, "{name: p, labels: {a: b}}", plain, "Unsure x p"},
 	})
+}
+
+func TestDroppedSaysWhatItAssumes(t *testing.T) {
+	findings := review(t, daemon("nodeSelector: {OS: windows}"), plain, plain+", {name: q, labels: {OS: linux}}")
+	require.Len(t, findings, 1)
+	assert.Equal(t, []string{
+		"DaemonSet ns/agent needs kubernetes.io/os in (windows), but pool q has kubernetes.io/os=linux",
+		"DaemonSet ns/agent ran on every pool, and pool q is new",
+		"DaemonSet ns/agent is only assumed to have run before the change, since it depends on the label kubernetes.io/os; state its values for pool p",
+	}, findings[0].Reasons)
 }
 
 func TestSpreadAndAntiAffinity(t *testing.T) {

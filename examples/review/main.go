@@ -12,6 +12,7 @@
 package main
 
 import (
+	"bufio"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -26,6 +27,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	strict "sigs.k8s.io/json"
+	sigsyaml "sigs.k8s.io/yaml"
 
 	"github.com/placement/placement/impact"
 )
@@ -80,17 +82,41 @@ func run(files []string) (report string, breaks bool, err error) {
 	return report + fmt.Sprintf("workloads: %d, findings: %d\n", len(workloads), len(findings)), breaks, nil
 }
 
-// each calls use with each document of a file that is not empty, as JSON.
-func (open opener) each(name string, use func(document []byte) error) error {
+// A splitter returns a function that gives the next document in r, as JSON.
+type splitter func(r io.Reader) (next func() ([]byte, error))
+
+// likeKubectl reads a stream of YAML or of JSON.
+func likeKubectl(r io.Reader) func() ([]byte, error) {
+	decoder := yaml.NewYAMLOrJSONDecoder(r, 4096)
+	return func() ([]byte, error) {
+		var document json.RawMessage
+		err := decoder.Decode(&document)
+		return document, err
+	}
+}
+
+// strictly refuses a repeated key, of which kubectl keeps the last.
+func strictly(r io.Reader) func() ([]byte, error) {
+	reader := yaml.NewYAMLReader(bufio.NewReader(r))
+	return func() ([]byte, error) {
+		document, err := reader.Read()
+		if err != nil {
+			return nil, err
+		}
+		return sigsyaml.YAMLToJSONStrict(document)
+	}
+}
+
+// each calls use with each document of a file that is not empty.
+func (open opener) each(name string, split splitter, use func(document []byte) error) error {
 	file, err := open(name)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	decoder := yaml.NewYAMLOrJSONDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 4096)
+	next := split(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	for n := 1; ; n++ {
-		var document json.RawMessage
-		err := decoder.Decode(&document)
+		document, err := next()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -103,9 +129,9 @@ func (open opener) each(name string, use func(document []byte) error) error {
 	}
 }
 
-// pools refuses unknown fields: a misspelled "taints" would hide a change.
+// pools refuses unknown and repeated fields: a misspelled "taints" would hide a change.
 func (open opener) pools(name string) (pools []impact.Pool, err error) {
-	err = open.each(name, func(document []byte) error {
+	err = open.each(name, strictly, func(document []byte) error {
 		var more []impact.Pool
 		unknown, err := strict.UnmarshalStrict(document, &more)
 		if err = errors.Join(append(unknown, err)...); err != nil {
@@ -123,7 +149,7 @@ func (open opener) pools(name string) (pools []impact.Pool, err error) {
 func (open opener) workloads(names []string) ([]impact.Workload, error) {
 	var objects []runtime.Object
 	for _, name := range names {
-		if err := open.each(name, func(document []byte) error {
+		if err := open.each(name, likeKubectl, func(document []byte) error {
 			objects = append(objects, &runtime.Unknown{Raw: document})
 			return nil
 		}); err != nil {

@@ -49,6 +49,7 @@ func TestBadInputIsAnError(t *testing.T) {
 		"usage":                     {"before.yaml"},
 		"missing.yaml":              {"before.yaml", "after.yaml", "missing.yaml"},
 		`unknown field "[0].taint"`: {"before.yaml", write(t, "[{name: p, taint: [a:NoSchedule]}]"), "workloads.yaml"},
+		`"taints" already set`:      {"before.yaml", write(t, "- name: p\n  taints: [a:NoSchedule]\n  taints: []"), "workloads.yaml"},
 		"after[0].maxNodes":         {"before.yaml", write(t, "[{name: p, maxNodes: -1}]"), "workloads.yaml"},
 		"want a list of pools":      {"workloads.yaml", "after.yaml", "workloads.yaml"},
 		"file.yaml: no pools":       {write(t, ""), "after.yaml", "workloads.yaml"},
