@@ -207,7 +207,8 @@ func (d *demand) tallySpread(l limit, entries []*entry, slots [][]slot) (t tally
 			domains = domains.plus(span{0, weight(b)})
 		}
 	}
-	if domains.lo < l.spread.minDomains {
+	// A node may stay empty if the replicas that can use it have all found another.
+	if domains.lo < l.spread.minDomains || l.spread.key == hostname && len(d.groups) > 1 {
 		least.lo = 0
 	}
 	if domains.hi < l.spread.minDomains {
@@ -240,8 +241,8 @@ func (d *demand) compete(l limit, slots [][]slot) bool {
 	if len(slots) == 1 {
 		return false
 	}
-	perHost := l.apart != nil && l.apart.key == hostname
-	byDomain := l.spread != nil || l.apart != nil && !perHost
+	perHost := l.key() == hostname || l.apart != nil && l.apart.key == hostname
+	byDomain := l.key() != hostname && l.key() != ""
 	wanted, users, owners := map[*entry]int64{}, map[*entry]int{}, map[string]int{}
 	for i, g := range d.groups {
 		for j, s := range slots[i] {

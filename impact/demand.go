@@ -11,7 +11,7 @@ import (
 // A demand is what one workload asks of the pools, ready for review. Workloads
 // that differ only in name share one.
 type demand struct {
-	*Workload
+	Workload
 	signature string
 	several   bool // it stands for workloads of more than one name
 	rules     []rule

@@ -175,6 +175,8 @@ func (in *inventory) unpackLoose(u *unstructured.Unstructured) (items []runtime.
 	switch {
 	case u.GetKind() == "":
 		return nil, fmt.Errorf("the object %s has no kind", describe("", u.GetNamespace(), u.GetName()))
+	case !syntax.IsDNSLabel(strings.ToLower(u.GetKind())):
+		return nil, fmt.Errorf("%s cannot be the name of a kind", syntax.Show(u.GetKind()))
 	case isRead(u.GetAPIVersion(), u.GetKind()):
 		in.keep(object{u.GetKind(), u})
 	case isList && u.Object["items"] != nil:
@@ -196,7 +198,7 @@ func (in *inventory) unpackLoose(u *unstructured.Unstructured) (items []runtime.
 		}
 	}
 	for kind := range kinds {
-		if kind != u.GetKind() && strings.EqualFold(kind, strings.TrimSpace(u.GetKind())) && isRead(u.GetAPIVersion(), kind) {
+		if kind != u.GetKind() && strings.EqualFold(kind, u.GetKind()) && isRead(u.GetAPIVersion(), kind) {
 			return nil, fmt.Errorf("the kind %s must be written %s", syntax.Show(u.GetKind()), kind)
 		}
 	}

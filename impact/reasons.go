@@ -115,6 +115,8 @@ func (d *demand) whatIsLost(c *change, groups []*group, losses []loss) (reasons 
 			reasons = append(reasons, "loses "+pool+", which is removed")
 		case obstacles != nil:
 			reasons = append(reasons, obstacles...)
+		case size(now) < size(c.before.named[l.pool]):
+			reasons = append(reasons, fmt.Sprintf("loses nodes of %s, which shrinks to %d", pool, size(now)))
 		default:
 			reasons = append(reasons, "is affected by the change to the size, labels, resources or taints of "+pool)
 		}
@@ -123,6 +125,13 @@ func (d *demand) whatIsLost(c *change, groups []*group, losses []loss) (reasons 
 		}
 	}
 	return reasons
+}
+
+func size(entries []*entry) (nodes int64) {
+	for _, e := range entries {
+		nodes = min(nodes+e.nodes(), unlimited)
+	}
+	return nodes
 }
 
 func (d *demand) whyStranded(c *change, groups []*group, most int64) []string {

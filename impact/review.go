@@ -72,13 +72,16 @@ func Review(ws []Workload, before, after []Pool) ([]Finding, error) {
 	var demands []*demand
 	alike, demandOf := map[string]*demand{}, make([]*demand, len(ws))
 	for i := range ws {
-		w := &ws[i]
+		w := ws[i]
 		if w.Replicas <= 0 && w.Kind != "DaemonSet" {
 			continue
 		}
+		if w.spec == nil {
+			w.spec = &spec{}
+		}
 		signature := w.signature()
 		if alike[signature] == nil {
-			alike[signature] = &demand{Workload: w, signature: signature, rules: rulesOf(w)}
+			alike[signature] = &demand{Workload: w, signature: signature, rules: rulesOf(&w)}
 			demands = append(demands, alike[signature])
 		}
 		d := alike[signature]
@@ -102,31 +105,46 @@ func Review(ws []Workload, before, after []Pool) ([]Finding, error) {
 // report gives each workload the findings of its demand, in order.
 func report(ws []Workload, demandOf []*demand) (findings []Finding) {
 	var order []int
+	total := 0
 	for i, d := range demandOf {
 		if d != nil && len(d.findings) > 0 {
-			order = append(order, i)
+			order, total = append(order, i), total+len(d.findings)
 		}
 	}
 	slices.SortFunc(order, func(i, j int) int {
 		a, b := &ws[i], &ws[j]
-		return cmp.Or(cmp.Compare(a.Pod.Namespace, b.Pod.Namespace), cmp.Compare(a.Pod.Name, b.Pod.Name),
-			cmp.Compare(a.Kind, b.Kind), cmp.Compare(demandOf[i].signature, demandOf[j].signature))
+		if by := cmp.Or(cmp.Compare(a.Pod.Namespace, b.Pod.Namespace), cmp.Compare(a.Pod.Name, b.Pod.Name)); by != 0 {
+			return by
+		}
+		return cmp.Compare(demandOf[i].signature, demandOf[j].signature) // which begins with the kind
 	})
+	findings = slices.Grow(findings, total)
 	for _, outcome := range worstFirst {
 		for _, i := range order {
-			for _, f := range demandOf[i].findings {
-				if f.Outcome != outcome {
-					continue
-				}
-				f.Workload, f.Reasons = ws[i], slices.Clone(f.Reasons)
-				f.Workload.Pod = *ws[i].Pod.DeepCopy()
-				subject := describe(ws[i].Kind, ws[i].Pod.Namespace, ws[i].Pod.Name)
-				for j := range f.Reasons {
-					f.Reasons[j] = subject + " " + f.Reasons[j]
-				}
-				findings = append(findings, f)
-			}
+			findings = appendFindings(findings, &ws[i], demandOf[i].findings, outcome)
 		}
+	}
+	return findings
+}
+
+// appendFindings appends those of nameless that have the outcome, about one copy of w.
+func appendFindings(findings []Finding, w *Workload, nameless []Finding, outcome Outcome) []Finding {
+	var subject string
+	var copied Workload
+	for i := range nameless {
+		if nameless[i].Outcome != outcome {
+			continue
+		}
+		if subject == "" {
+			subject, copied = describe(w.Kind, w.Pod.Namespace, w.Pod.Name)+" ", *w
+			w.Pod.DeepCopyInto(&copied.Pod)
+		}
+		f := nameless[i]
+		f.Workload, f.Reasons = copied, slices.Clone(f.Reasons)
+		for j := range f.Reasons {
+			f.Reasons[j] = subject + f.Reasons[j]
+		}
+		findings = append(findings, f)
 	}
 	return findings
 }

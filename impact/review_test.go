@@ -293,6 +293,7 @@ func TestVolumes(t *testing.T) {
 		"a zone in a volume's labels":    {db(1, "", "metadata: {name: %s, labels: {ZONE: a__c}}, spec: {}"), in("a, b"), in("b"), "Stranded db"},
 		"a node for each replica":        {db(2, apart("HOST", "db"), a, b), sized(3), sized(2), ""},
 		"one node for two replicas":      {db(2, apart("HOST", "db"), a, b), sized(2), sized(1), "Stranded db"},
+		"a spread over enough nodes":     {db(2, strings.Replace(spread("db", ""), "ZONE", "HOST", 1), a, b), sized(3), sized(2), ""},
 		"one node for two zones":         {db(2, "", a, b), sized(2), sized(1), "Unsure db"},
 	})
 }
@@ -323,6 +324,8 @@ func TestReasonsNameTheWorkloadThePoolAndTheCause(t *testing.T) {
 		{web(1, "nodeSelector: {role: web}"), plain, plain, "Deployment ns/web needs role in (web), but pool p has no label role"},
 		{web(3, spread("web", "")), zoneA + zoneB, zoneA + taintedB,
 			"Deployment ns/web does not tolerate t=:NoSchedule on pool b\nDeployment ns/web can run at most 1 of its 3 replicas, given its spread over ZONE"},
+		{web(3, apart("HOST", "web")), "{name: p, maxNodes: 3}", "{name: p, maxNodes: 2}",
+			"Deployment ns/web loses nodes of pool p, which shrinks to 2\nDeployment ns/web can run at most 2 of its 3 replicas, given its anti-affinity on HOST"},
 		{web(1, linux), plain + other + ", {name: r}", "{name: q}, {name: r}",
 			"Deployment ns/web loses pool p, which is removed\nDeployment ns/web depends on the label OS; state its values for pools q and r"},
 	} {

@@ -36,11 +36,12 @@ const (
 
 func (r *rule) text() string { return "its " + string(r.kind) + " " + syntax.Word(r.key) }
 
-func rulesText(rules []rule) string {
-	if rules == nil {
-		return ""
+// spreadsText is equal for spreads that mean the same in one namespace.
+func spreadsText(spreads []rule) (text string) {
+	for _, r := range spreads {
+		text += fmt.Sprintln(r.key, r.maxSkew, r.minDomains, r.honorAffinity, r.honorTaints, r.pods.own, r.pods.exclusive, r.pods.requirements)
 	}
-	return fmt.Sprintf("%#v", rules)
+	return text
 }
 
 // A selection says which pods a rule counts.

@@ -34,7 +34,7 @@ type Workload struct {
 	// break, and so no finding. It is 1 for a DaemonSet, where Review ignores it.
 	Replicas int
 
-	spec spec
+	spec *spec // nil unless it comes from Workloads
 }
 
 // A spec is the rest of what decides where a pod runs. Nothing changes it once
@@ -123,7 +123,7 @@ func (r reader) workload(o object) (w Workload, err error) {
 	w = Workload{Kind: o.kind, Replicas: int(replicas)}
 	w.Pod = placement.PodFromCoreV1(&corev1.Pod{Spec: *s})
 	w.Pod.Namespace, w.Pod.Name = o.GetNamespace(), o.GetName()
-	w.spec = spec{labels: maps.Clone(template.Labels), nodeName: s.NodeName}
+	w.spec = &spec{labels: maps.Clone(template.Labels), nodeName: s.NodeName}
 	w.spec.resources, w.spec.ports = needsOf(s)
 	if s.SchedulerName != corev1.DefaultSchedulerName {
 		w.spec.scheduler = s.SchedulerName
@@ -268,10 +268,10 @@ func withDefaultTolerations(ts placement.Tolerations) placement.Tolerations {
 // signature is equal for workloads that differ only in name, such as the pods
 // of a controller that was not given.
 func (w *Workload) signature() string {
-	s := &w.spec
+	s := w.spec
 	return strings.Join([]string{
 		w.Kind, w.Pod.Namespace, placement.Labels(w.Pod.NodeSelector).String(), w.Pod.Affinity.String(), w.Pod.Tolerations.String(),
 		s.labels.String(), s.nodeName, s.scheduler, s.runtimeClass,
-		fmt.Sprint(w.Replicas, s.daemonPod, s.resources, s.ports), rulesText(s.spreads), s.storage.text(),
+		fmt.Sprint(w.Replicas, s.daemonPod, s.resources, s.ports), spreadsText(s.spreads), s.storage.text(),
 	}, "\x00")
 }

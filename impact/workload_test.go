@@ -100,12 +100,13 @@ func TestWorkloadsNamesWhatItCannotRead(t *testing.T) {
 		"{kind: DaemonSet, metadata: {name: e}}",
 		"{metadata: {name: f}}",
 		"{kind: List, items: [{kind: List, items: [7]}]}",
-	), nil, (*corev1.Pod)(nil), circular, &runtime.Unknown{Raw: []byte("[")})...)
+	), nil, (*corev1.Pod)(nil), circular, &runtime.Unknown{Raw: []byte("[")}, &runtime.Unknown{Raw: []byte(`{"kind": "Job."}`)})...)
 	assert.Nil(t, ws)
 	for _, want := range []string{
 		"Deployment ns/a: ", "spec.template.spec.nodeSelector", "StatefulSet ns/b: it asks for -1 replicas", "Deployment ns/c: topologySpreadConstraints[0]",
 		`objects[4]: the kind "deployment" must be written Deployment`, "DaemonSet e: it has no spec", "objects[6]: the object f has no kind",
 		"objects[7].items[0]: items[0] is not an object", "objects[8]: it is nil", "objects[9]: it is nil", "nested more than", "objects[11]: ",
+		`objects[12]: "Job." cannot be the name of a kind`,
 	} {
 		require.ErrorContains(t, err, want)
 	}

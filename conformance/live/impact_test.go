@@ -194,19 +194,34 @@ func (s *stage) run(c *changes.Change) map[string]changes.Ran {
 	}
 }
 
+// eventful reports whether the change is worth the time that a real run takes.
+func eventful(c *changes.Change) bool {
+	was, now, harmed := c.Simulate(c.Before), c.Simulate(c.After), 0
+	for name := range was {
+		if now[name].Count() < was[name].Count() {
+			harmed++
+		}
+	}
+	return harmed >= 4 && harmed <= 12
+}
+
 func TestImpactAgreesWithTheControllers(t *testing.T) {
 	needPrograms(t)
 	runControllers(t, "deployment", "replicaset", "daemonset", "statefulset")
 	var exact, declared changes.Score
-	for seed := range uint64(8) {
-		harsh := seed%2 == 1
+	for seed, done := uint64(0), 0; done < 8; seed++ {
+		harsh := done%2 == 1
 		c := changes.Generate(seed, 25, harsh)
+		if !eventful(c) {
+			continue
+		}
+		done++
 		run := func(side string, pools []changes.Pool) (ran map[string]changes.Ran) {
 			name := fmt.Sprint(side, seed)
 			require.True(t, t.Run(name, func(t *testing.T) { ran = newStage(t, name, changes.Nodes(name, pools)).run(c) }))
 			for workload, want := range c.Simulate(pools) {
 				got := ran[workload]
-				assert.Equal(t, want.Bound+len(want.Ordinals), got.Bound+len(got.Ordinals), "the simulator, on %s in %s", workload, name)
+				assert.Equal(t, want.Count(), got.Count(), "the simulator, on %s in %s", workload, name)
 				assert.ElementsMatch(t, want.Pools, got.Pools, "the simulator, on %s in %s", workload, name)
 			}
 			return ran
@@ -218,7 +233,7 @@ func TestImpactAgreesWithTheControllers(t *testing.T) {
 		}
 	}
 	t.Logf("from nodes: %s; as declared: %s", exact, declared)
-	assert.Greater(t, exact.Broke, 10, "too little broke to prove anything")
+	assert.Greater(t, exact.Broke, 20, "too little broke to prove anything")
 }
 
 func TestWorkloadsAddWhatTheDaemonSetControllerAdds(t *testing.T) {

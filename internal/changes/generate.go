@@ -185,7 +185,11 @@ func (g generator) workload(name string) []*unstructured.Unstructured {
 		template.Spec = g.podSpec(own, false, nil)
 		return loose("apps/v1", "DaemonSet", &appsv1.DaemonSet{ObjectMeta: meta, Spec: appsv1.DaemonSetSpec{Selector: selector, Template: template}})
 	case 1:
-		template.Spec = g.podSpec(own, g.harsh, []string{zone})
+		template.Spec = g.podSpec(own, g.harsh, ruleKeys)
+		// With more skew over hosts, chance would decide how many replicas run.
+		if spreads := template.Spec.TopologySpreadConstraints; spreads != nil && spreads[0].TopologyKey == corev1.LabelHostname {
+			spreads[0].MaxSkew = 1
+		}
 		return g.statefulSet(&appsv1.StatefulSet{ObjectMeta: meta, Spec: appsv1.StatefulSetSpec{Selector: selector, Template: template, Replicas: &replicas}})
 	default:
 		if g.harsh {

@@ -57,6 +57,11 @@ func (s *Score) Judge(c *Change, before, after []impact.Pool, standard Standard)
 				}
 			}
 		}
+		standard := standard
+		// Volumes with a spread over hosts are only bounded: in general the scheduler's choices decide.
+		if w.volumeZones != nil && slices.ContainsFunc(w.spreads(), onHosts) {
+			standard = min(standard, Sized)
+		}
 		if fault := s.judge(c, w, pools, standard); fault != "" {
 			text, _ := json.Marshal([]any{w.Kind, w.Spec, w.volumeZones, before, after})
 			faults = append(faults, fmt.Sprintf("%s: %s ran %v, then %v, and got %v %q\n%s", fault, w.Name, c.RanBefore[w.Name], c.RanAfter[w.Name], pools, reasons, text))
@@ -83,9 +88,9 @@ func (s *Score) judge(c *Change, w *subject, pools map[impact.Outcome][]string, 
 	add(&s.Unharmed, !broke)
 	add(&s.Doubted, !broke && doubted)
 
-	unplaced := was.count()+now.count() == 0
+	unplaced := was.Count()+now.Count() == 0
 	switch {
-	case pools[impact.Stranded] != nil && (w.Kind == "DaemonSet" || now.count() == w.Spec.Replicas),
+	case pools[impact.Stranded] != nil && (w.Kind == "DaemonSet" || now.Count() == w.Spec.Replicas),
 		slices.ContainsFunc(pools[impact.Dropped], func(pool string) bool { return slices.Contains(now.Pools, pool) }),
 		pools[impact.Unplaced] != nil && !unplaced:
 		return "false"
@@ -100,7 +105,8 @@ func (s *Score) judge(c *Change, w *subject, pools map[impact.Outcome][]string, 
 	return ""
 }
 
-func (r Ran) count() int { return r.Bound + len(r.Pools) + len(r.Ordinals) }
+// Count returns the number of replicas, or of a DaemonSet's pools.
+func (r Ran) Count() int { return r.Bound + len(r.Pools) + len(r.Ordinals) }
 
 // missed returns the remaining pools that a DaemonSet left and, if it ran on
 // every pool, the new ones that it misses.
