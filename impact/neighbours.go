@@ -31,10 +31,7 @@ func (c *circle) join(other *circle) {
 }
 
 // neighbours finds the workloads that a selection counts, without trying each.
-type neighbours struct {
-	having map[trait][]*demand
-	found  map[string][]*demand
-}
+type neighbours map[trait][]*demand
 
 // A trait is something that pods are looked up by. An empty field is any.
 type trait struct{ namespace, label, port string }
@@ -45,9 +42,9 @@ func link(demands []*demand) {
 	if !slices.ContainsFunc(demands, func(d *demand) bool { return len(d.rules) > 0 }) {
 		return
 	}
-	n := neighbours{map[trait][]*demand{}, map[string][]*demand{}}
+	n, found, marked := neighbours{}, map[string][]*demand{}, map[string]bool{}
 	for _, d := range demands {
-		add := func(t trait) { n.having[t] = append(n.having[t], d) }
+		add := func(t trait) { n[t] = append(n[t], d) }
 		for _, namespace := range []string{"", namespaceOf(d.Pod.Namespace)} {
 			add(trait{namespace: namespace})
 			for key, value := range d.spec.labels {
@@ -65,19 +62,20 @@ func link(demands []*demand) {
 				continue
 			}
 			key := fmt.Sprintf("%q %q %q %q %s", r.kind, r.key, r.pods.namespaces, r.pods.port, r.pods.requirements.Keeper())
-			counted, seen := n.found[key]
+			counted, seen := found[key]
 			if !seen {
 				counted = n.find(r.pods)
-				n.found[key] = counted
+				found[key] = counted
 			}
-			d.shared[i] = slices.ContainsFunc(counted, func(other *demand) bool { return other != d || d.several })
+			d.shared[i] = slices.ContainsFunc(counted, d.differsFrom)
 			if !d.shared[i] {
 				continue
 			}
 			d.circle.join(&counted[0].circle)
-			if seen && len(counted) > 1 {
-				continue // the first workload with this rule has marked them all
+			if marked[key] {
+				continue
 			}
+			marked[key] = true
 			for _, other := range counted {
 				other.circle.join(&d.circle)
 				if (r.kind == apartOn || r.kind == portOn) && !slices.Contains(other.repelledOn, r.key) {
@@ -88,19 +86,26 @@ func link(demands []*demand) {
 	}
 }
 
+// differsFrom is false for one workload that is given twice, say as a manifest
+// and as a live object.
+func (d *demand) differsFrom(other *demand) bool {
+	return d.several || other.several || d.Kind != other.Kind || d.Pod.Name != other.Pod.Name ||
+		namespaceOf(d.Pod.Namespace) != namespaceOf(other.Pod.Namespace)
+}
+
 func (n neighbours) find(s selection) (counted []*demand) {
 	if s.port != "" {
-		return n.having[trait{port: s.port}]
+		return n[trait{port: s.port}]
 	}
 	namespaces := s.namespaces
 	if namespaces == nil {
 		namespaces = []string{""}
 	}
 	for _, namespace := range namespaces {
-		candidates := n.having[trait{namespace: namespace}]
+		candidates := n[trait{namespace: namespace}]
 		for _, r := range s.requirements {
 			if r.Operator == placement.OpIn && len(r.Values) == 1 {
-				if having := n.having[trait{namespace: namespace, label: r.Key + "=" + r.Values[0]}]; len(having) < len(candidates) {
+				if having := n[trait{namespace: namespace, label: r.Key + "=" + r.Values[0]}]; len(having) < len(candidates) {
 					candidates = having
 				}
 			}

@@ -256,13 +256,14 @@ func TestOtherPods(t *testing.T) {
 		"either may get the last node": {append(web(1, apart("HOST", "cache")), cache), "{name: b, maxNodes: 2, labels: {ZONE: b}}", "{name: b, maxNodes: 1, labels: {ZONE: b}}", "Unsure cache; Unsure web"},
 		"pods without their owner":     {siblings, "{name: p, maxNodes: 2}", "{name: p, maxNodes: 1}", "Unsure x; Unsure z"},
 		"others may fill the zone":     {append(web(3, spread("web", "")), sharing), zoneA + zoneB, zoneA + taintedB, "Unsure web"},
+		"it is not its own rival":      {append(web(3, spread("web", "")), web(4, spread("web", ""))...), zoneA + zoneB, zoneA + taintedB, "Stranded web; Stranded web"},
 		"another scheduler":            {web(1, "schedulerName: gang"), plain + other, tainted + other, "Unsure web"},
 	})
 }
 
 func TestRuntimeClasses(t *testing.T) {
 	sandboxed := web(1, "runtimeClassName: sandbox")
-	given := append(sandboxed, "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: sandbox}, scheduling: {nodeSelector: {a: b}, tolerations: [{key: t, operator: Exists}]}}")
+	given := append(web(1, "runtimeClassName: sandbox"), "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: sandbox}, scheduling: {nodeSelector: {a: b}, tolerations: [{key: t, operator: Exists}]}}")
 	check(t, map[string]scenario{
 		"it may add a toleration": {sandboxed, plain, tainted, "Unsure web"},
 		"it adds a toleration":    {given, "{name: p, labels: {a: b}}", "{name: p, labels: {a: b}, taints: [t:NoSchedule]}", ""},
