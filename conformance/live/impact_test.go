@@ -60,11 +60,11 @@ func (s *stage) apps(resource string) dynamic.ResourceInterface {
 func (s *stage) clear() {
 	ctx, now := context.Background(), *metav1.NewDeleteOptions(0)
 	for _, resource := range []string{"deployments", "statefulsets", "daemonsets", "replicasets"} {
-		assert.NoError(s, s.apps(resource).DeleteCollection(ctx, now, metav1.ListOptions{}))
+		require.NoError(s, s.apps(resource).DeleteCollection(ctx, now, metav1.ListOptions{}))
 	}
-	assert.NoError(s, client.Pods(s.namespace).DeleteCollection(ctx, now, metav1.ListOptions{}))
+	require.NoError(s, client.Pods(s.namespace).DeleteCollection(ctx, now, metav1.ListOptions{}))
 	for name := range s.pools {
-		assert.NoError(s, client.Nodes().Delete(ctx, name, now))
+		require.NoError(s, client.Nodes().Delete(ctx, name, now))
 	}
 }
 
