@@ -16,7 +16,8 @@ import (
 var (
 	// ErrTooLarge refuses more than 4 MiB of text, a list of more than 10,000
 	// entries, whether read or made by [NodeAffinity.And], or a value that is
-	// nested more than 32 deep, as one that contains itself is.
+	// nested more than 32 deep, as one that contains itself is. It also stops And
+	// and [NodeAffinity.Overlap] at their own limits.
 	ErrTooLarge = shape.ErrTooLarge
 
 	// ErrConflict means that someone else holds a wanted taint with another

@@ -214,13 +214,13 @@ func (d *demand) reviewDaemon(c *change) (findings []Finding) {
 	return findings
 }
 
-// newlyShutOut returns the entries of a pool whose nodes stay, and that a
+// newlyShutOut returns the entries of a pool whose labels stay, and that a
 // DaemonSet may have run on but no longer can.
 func (d *demand) newlyShutOut(was, now []*entry) (shut []*entry) {
 	for _, e := range now {
 		ranOn, shutBefore := false, false
 		for _, from := range was {
-			if from == e.twin || from.allLabels == e.allLabels {
+			if from.allLabels == e.allLabels {
 				fits := d.fitsSome(from)
 				ranOn, shutBefore = ranOn || fits, shutBefore || !fits && from.nodes() >= e.nodes()
 			}
