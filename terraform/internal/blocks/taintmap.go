@@ -25,11 +25,9 @@ func nulls(prior any) map[string]any {
 // mapEntry reads one entry of a map: "value:Effect", or an effect alone.
 func (k Taints) mapEntry(key string, v any) (placement.Taint, error) {
 	text, _ := v.(string)
-	if isEffect(text) {
-		text = ":" + text
-	}
-	// The key stays out of the text, so that nothing in it can be syntax.
-	ts, err := k.Decode([]any{"=" + text})
+	// The schema says that this is a map, so a key such as "effect" must not
+	// make the decoder take it for one taint.
+	ts, err := k.Decode(map[string]any{"entry": text})
 	if err != nil {
 		return placement.Taint{}, placement.Problems{{Kind: placement.KindInvalid, Value: text, Detail: "want value:Effect"}}
 	}
