@@ -14,7 +14,7 @@ import (
 	"github.com/placement/placement/placementtest"
 )
 
-// A failure here means that users' node pools would be replaced. Mend the code,
+// A failure here means that users' node pools would be replaced. Fix the code,
 // never the table.
 func TestFrozenText(t *testing.T) {
 	type value interface {
