@@ -27,16 +27,17 @@ func reportStrayKeys(n *shape.Node) bool {
 		return false
 	}
 	var keys []string
+	fields := taintFields(new(Taint))
 	for key := range n.Peek() {
-		for field := range taintFields(new(Taint)) {
+		for field := range fields {
 			if shape.IsSlipFor(key, field) {
 				return false
 			}
 		}
 		keys = append(keys, key)
 	}
+	detail := `unknown field; want a taint with a key and an effect, or a map of key to "value:Effect" or to ` + syntax.Choices(effects...)
 	for _, key := range keys {
-		detail := `unknown field; want a taint with a key and an effect, or a map of key to "value:Effect" or to ` + syntax.Choices(effects...)
 		n.Report(shape.Unsupported, key, detail, shape.Step{Index: 0})
 	}
 	return keys != nil
