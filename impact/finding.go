@@ -25,6 +25,11 @@ const (
 	// Pending, but it may be another's.
 	Crowded Outcome = "Crowded"
 
+	// Blocked means that a pod of the workload is certainly on a pool that is
+	// drained, and that its eviction is certainly refused, so the drain fails or
+	// never ends. It comes in addition to any other outcome.
+	Blocked Outcome = "Blocked"
+
 	// Evicted means that a pool where the workload may run gains a NoExecute
 	// taint that evicts it, if the change is applied in place. It comes in
 	// addition to any other outcome.
@@ -39,7 +44,7 @@ const (
 	Unplaced Outcome = "Unplaced"
 )
 
-var worstFirst = []Outcome{Stranded, Dropped, Crowded, Evicted, Unsure, Unplaced}
+var worstFirst = []Outcome{Stranded, Dropped, Crowded, Blocked, Evicted, Unsure, Unplaced}
 
 // A Finding is one outcome for one workload.
 type Finding struct {
@@ -57,6 +62,9 @@ type Finding struct {
 	// gpu=a100:NoSchedule, which DaemonSet monitoring/exporter does not tolerate".
 	// There is at least one. Their wording may change between releases.
 	Reasons []string
+
+	// Sentences are the Reasons as values.
+	Sentences []Sentence
 
 	// Causes are what the change does to the workload, and not all that keeps it
 	// off a pool. Every outcome but Unplaced has at least one.
@@ -93,5 +101,7 @@ const (
 	CauseVolume   CauseKind = "volume"   // its nodes can no longer reach a claim's volume
 	CauseTopology CauseKind = "topology" // it leaves a domain, such as a zone, or adds one that a spread counts
 	CauseNodes    CauseKind = "nodes"    // it is deleted, shrunk or replaced
+	CauseWorkload CauseKind = "workload" // the workload is new or edited; Detail is the field, or empty
+	CauseBudget   CauseKind = "budget"   // an eviction is refused; Detail is the budget's name, or the annotation
 	CauseUnknown  CauseKind = "unknown"  // what an Unsure rests on
 )

@@ -63,6 +63,26 @@ type Pool struct {
 	// name. It then evicts nothing, and has none of its old node names. The other
 	// things that it leaves unstated are taken to stay the same.
 	Replaced bool `json:"replaced,omitempty" yaml:"replaced,omitempty"`
+
+	// SameUnknowns says, after a change, that what UnknownLabels and UnknownTaints
+	// leave open is as it was, as with user data that cannot be read and does not change.
+	SameUnknowns bool `json:"sameUnknowns,omitempty" yaml:"sameUnknowns,omitempty"`
+
+	// MinAllocatable is the least that its largest node offers. A resource that is
+	// not listed is as in Allocatable. Between the two, a pod's fit is unknown.
+	MinAllocatable corev1.ResourceList `json:"minAllocatable,omitempty" yaml:"minAllocatable,omitempty"`
+
+	// Limits are the most that all nodes of the pool have together, as in a NodePool.
+	// Values that share a name share them.
+	Limits corev1.ResourceList `json:"limits,omitempty" yaml:"limits,omitempty"`
+
+	// Nodes are the names of the pool's running nodes, before a change. They show
+	// which pool a given Pod runs on.
+	Nodes []string `json:"nodes,omitempty" yaml:"nodes,omitempty"`
+
+	// Drain says how its nodes are emptied: before a change if it is deleted or
+	// shrinks, and after one if it is Replaced. Nil is the zero Drain.
+	Drain *Drain `json:"drain,omitempty" yaml:"drain,omitempty"`
 }
 
 // everyKey stands, in UnknownLabels, for each key that is not stated.

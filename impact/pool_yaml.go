@@ -66,8 +66,9 @@ func (p *Pool) UnmarshalYAML(fill func(any) error) error {
 		allocatable[corev1.ResourceName(name)] = q
 	}
 	*p = Pool{
-		y.Name, y.Labels, y.Requirements, y.Taints, valueOr(y.Resources, nil), y.MaxNodes, y.Complete,
-		allocatable, y.UnknownLabels, y.UnknownTaints, y.Replaced,
+		Name: y.Name, Labels: y.Labels, Requirements: y.Requirements, Taints: y.Taints, Resources: valueOr(y.Resources, nil),
+		MaxNodes: y.MaxNodes, Complete: y.Complete, Allocatable: allocatable,
+		UnknownLabels: y.UnknownLabels, UnknownTaints: y.UnknownTaints, Replaced: y.Replaced,
 	}
 	return nil
 }

@@ -95,7 +95,7 @@ func (r reader) workload(o object, typed metav1.Object) (w Workload, err error) 
 	w = Workload{Kind: o.kind, Replicas: int(replicas)}
 	w.Pod = placement.PodFromCoreV1(&corev1.Pod{Spec: *s})
 	w.Pod.Namespace, w.Pod.Name = typed.GetNamespace(), typed.GetName()
-	w.spec = &spec{labels: maps.Clone(template.Labels), nodeName: s.NodeName, ports: portsOf(s)}
+	w.spec = &spec{labels: maps.Clone(template.Labels), actsAs: o.kind, nodeName: s.NodeName, ports: portsOf(s)}
 	if s.SchedulerName != corev1.DefaultSchedulerName {
 		w.spec.scheduler = s.SchedulerName
 	}

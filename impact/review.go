@@ -1,5 +1,17 @@
 package impact
 
+// A Cluster is one side of a change.
+type Cluster struct {
+	Pools     []Pool
+	Workloads []Workload
+	Partial   bool // there may be other pools
+}
+
+// Compare returns what a change does to the workloads.
+func Compare(before, after Cluster) ([]Finding, error) {
+	return Review(after.Workloads, before.Pools, after.Pools)
+}
+
 // Review returns what changing the pools from before to after does to the
 // workloads: the worst outcome first, then by namespace, name, kind and pool.
 // Give it every pool on both sides, including those that do not change.

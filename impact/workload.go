@@ -24,6 +24,10 @@ type Workload struct {
 	// break, and so no finding. It is 1 for a DaemonSet, where Review ignores it.
 	Replicas int
 
+	// Origin and Unknown are those of its [Object], if it was given as one.
+	Origin  Origin
+	Unknown Unknown
+
 	spec *spec // nil unless it comes from Workloads
 }
 
@@ -42,9 +46,13 @@ type spec struct {
 	classConflict    string                // a key on which its RuntimeClass contradicts its node selector
 	classTolerations placement.Tolerations // what admission adds to a DaemonSet's pods, but not to its template
 
+	actsAs string // the kind of the object that was read, which Kind need not be
+
 	controller string // of a Pod, whose like siblings count with it
 	daemonPod  bool   // a live pod of a DaemonSet that was not given
 	passing    bool   // a Job's pod, or one that is being deleted
+
+	running running // what its Pods and budgets show
 }
 
 // plainSpec is for a Workload that does not come from Workloads.
@@ -67,7 +75,7 @@ func (w *Workload) signature(selectedOn map[string]bool) string {
 		w.Kind, w.Pod.Namespace, placement.Labels(w.Pod.NodeSelector).String(), w.Pod.Affinity.String(), w.Pod.Tolerations.String(),
 		strings.Join(labels, ","), s.nodeName, s.scheduler, s.runtimeClass, s.classConflict, s.classTolerations.String(), s.controller,
 		strconv.Itoa(w.Replicas), strconv.FormatBool(s.daemonPod), strconv.FormatBool(s.passing),
-		strings.Join(s.ports, ","), spreadsText(s.spreads), s.storage.text(),
+		strings.Join(s.ports, ","), spreadsText(s.spreads), s.storage.text(), s.running.text(),
 	}, "\x00"))
 	for _, r := range s.requests {
 		text = strconv.AppendInt(append(syntax.AppendField(append(text, 0), r.name), '='), int64(r.amount), 10)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/placement/placement/cmd/placement/internal/review"
+	"github.com/placement/placement/cmd/placement/internal/legacy/review"
 	"github.com/placement/placement/impact"
 )
 

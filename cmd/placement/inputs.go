@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/placement/placement/cmd/placement/internal/cluster"
-	"github.com/placement/placement/cmd/placement/internal/document"
-	"github.com/placement/placement/cmd/placement/internal/plan"
-	"github.com/placement/placement/cmd/placement/internal/pool"
-	"github.com/placement/placement/cmd/placement/internal/poolfile"
-	"github.com/placement/placement/cmd/placement/internal/review"
+	"github.com/placement/placement/cmd/placement/internal/legacy/cluster"
+	"github.com/placement/placement/cmd/placement/internal/legacy/document"
+	"github.com/placement/placement/cmd/placement/internal/legacy/plan"
+	"github.com/placement/placement/cmd/placement/internal/legacy/pool"
+	"github.com/placement/placement/cmd/placement/internal/legacy/poolfile"
+	"github.com/placement/placement/cmd/placement/internal/legacy/review"
 )
 
 // inputs holds the flags that both commands take.

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/placement/placement/cmd/placement/internal/document"
+	"github.com/placement/placement/cmd/placement/internal/legacy/document"
 )
 
 // closing returns the flags of a change that strands every ordinary workload.

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/placement/placement/cmd/placement/internal/report"
-	"github.com/placement/placement/cmd/placement/internal/review"
+	"github.com/placement/placement/cmd/placement/internal/legacy/report"
+	"github.com/placement/placement/cmd/placement/internal/legacy/review"
 )
 
 func poolsCommand() *cobra.Command {

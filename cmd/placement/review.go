@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/placement/placement/cmd/placement/internal/report"
-	"github.com/placement/placement/cmd/placement/internal/review"
+	"github.com/placement/placement/cmd/placement/internal/legacy/report"
+	"github.com/placement/placement/cmd/placement/internal/legacy/review"
 	"github.com/placement/placement/impact"
 )
 
