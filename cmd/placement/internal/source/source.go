@@ -4,7 +4,6 @@ package source
 
 import (
 	"context"
-	"errors"
 	"io"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
@@ -27,4 +26,4 @@ type Options struct {
 }
 
 // Read gives the sink every object, each with its Input and Sides.
-func Read(ctx context.Context, o Options, sink object.Sink) error { return errors.ErrUnsupported }
+func Read(ctx context.Context, o Options, sink object.Sink) error { return read(o, sink) }
