@@ -1,0 +1,62 @@
+package declared
+
+import (
+	"slices"
+
+	"github.com/placement/placement/cmd/placement/internal/setting"
+	"github.com/placement/placement/internal/order"
+)
+
+// A Setting is an option of a pool, under the name that its file gives it.
+type Setting struct {
+	Name  string
+	Value setting.Texts // sorted
+	Role  Role
+}
+
+// A Role says what follows when a setting changes. With none, the report only shows it.
+type Role uint8
+
+// The roles, which may be combined.
+const (
+	Rolls   Role = 1 << iota // the platform replaces the nodes
+	Machine                  // the hardware or its image is another, so running nodes say little of the next
+	Subnets                  // zones that are not stated may be others
+	Digest                   // the report says that it changes, and shows no value
+	Quiet                    // the report does not mention it
+)
+
+// Settings lists a pool's settings, in the order to show them.
+type Settings []Setting
+
+// Text adds a setting, and returns its value.
+func (s *Settings) Text(name string, value setting.Text, role Role) setting.Text {
+	s.Texts(name, setting.List(value), role)
+	return value
+}
+
+// Texts is Text for a list, whose order means nothing.
+func (s *Settings) Texts(name string, values setting.Texts, role Role) setting.Texts {
+	*s = append(*s, Setting{name, setting.Map(values, order.Set), role})
+	return values
+}
+
+// An Edit is a setting whose value changes, or may.
+type Edit struct {
+	Setting
+	Old setting.Texts
+}
+
+// EditsFrom returns the settings that both lists have, and that differ.
+func (s Settings) EditsFrom(before Settings) (edits []Edit) {
+	for _, now := range s {
+		i := slices.IndexFunc(before, func(was Setting) bool { return was.Name == now.Name })
+		if i < 0 {
+			continue
+		}
+		if was := before[i].Value; was.IsUnknown() != now.Value.IsUnknown() || !slices.Equal(was.Value, now.Value.Value) {
+			edits = append(edits, Edit{now, was})
+		}
+	}
+	return edits
+}
