@@ -28,6 +28,13 @@ type Drifter interface {
 	Drifts(before *Pool) bool
 }
 
+// A Splitter is a Spec whose nodes are made to order.
+type Splitter interface {
+	// Split divides a group, which has all that is known of the pool's nodes, by
+	// their machines. "placement pools" shows the group that was given.
+	Split(g Group, n Needs) []Group
+}
+
 // A Claimer is a Spec whose nodes have no label that names their pool.
 type Claimer interface {
 	// Claims is asked of each node that belongs to no other pool.
