@@ -1,6 +1,10 @@
 package impact
 
-import "k8s.io/apimachinery/pkg/runtime"
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/runtime"
+)
 
 // An Object is an argument of [Workloads], with what its reader knows besides. Its
 // workloads and its errors get the Origin.
@@ -12,6 +16,10 @@ type Object struct {
 	// Kind is the kind to report, if the object only stands for the pods of another,
 	// as a StatefulSet may for those of a Prometheus. They behave as the object's own.
 	Kind string
+
+	// Superseded marks a cluster's controller whose place a manifest takes. It gives
+	// no workload, and only shows the template that its running Pods were made from.
+	Superseded bool
 }
 
 // An Origin says where a workload is declared.
@@ -41,3 +49,19 @@ type ObjectError struct {
 
 func (e *ObjectError) Error() string { return e.Err.Error() }
 func (e *ObjectError) Unwrap() error { return e.Err }
+
+// Requests returns what the scheduler counts for one pod, with its init containers
+// and overhead. It is empty unless w comes from [Workloads].
+func (w Workload) Requests() corev1.ResourceList {
+	list := corev1.ResourceList{}
+	for _, r := range valueOr(w.spec, plainSpec).requests {
+		switch name := corev1.ResourceName(r.name); name {
+		case corev1.ResourcePods:
+		case corev1.ResourceCPU:
+			list[name] = *resource.NewMilliQuantity(int64(r.amount), resource.DecimalSI)
+		default:
+			list[name] = *resource.NewQuantity(int64(r.amount), resource.BinarySI)
+		}
+	}
+	return list
+}

@@ -27,8 +27,9 @@ import (
 // or tolerations the API server would refuse, and then there is no result.
 func Workloads(objects ...runtime.Object) ([]Workload, error) {
 	in := inventory{uids: map[objectName][]types.UID{}}
+	plain := &Object{}
 	for i, o := range objects {
-		in.add(o, 0, func() string { return fmt.Sprintf("objects[%d]", i) })
+		in.add(o, plain, 0, func() string { return fmt.Sprintf("objects[%d]", i) })
 	}
 	r := reader{volumes: newVolumes(), classes: map[string]*nodev1.RuntimeClass{}, served: map[string]bool{}}
 	type owner struct {
@@ -92,9 +93,9 @@ func (r reader) workload(o object, typed metav1.Object) (w Workload, err error) 
 		return w, fmt.Errorf("it asks for %d replicas", replicas)
 	}
 	s, path := &template.Spec, kinds[o.kind].podSpec
-	w = Workload{Kind: o.kind, Replicas: int(replicas)}
+	w = Workload{Kind: o.reportedKind(), Replicas: int(replicas), Origin: o.given.Origin, Unknown: o.given.Unknown}
 	w.Pod = placement.PodFromCoreV1(&corev1.Pod{Spec: *s})
-	w.Pod.Namespace, w.Pod.Name = typed.GetNamespace(), typed.GetName()
+	w.Pod.Namespace, w.Pod.Name = typed.GetNamespace(), o.name()
 	w.spec = &spec{labels: maps.Clone(template.Labels), actsAs: o.kind, nodeName: s.NodeName, ports: portsOf(s)}
 	if s.SchedulerName != corev1.DefaultSchedulerName {
 		w.spec.scheduler = s.SchedulerName
@@ -111,7 +112,7 @@ func (r reader) workload(o object, typed metav1.Object) (w Workload, err error) 
 	if live {
 		readLivePod(&w, pod)
 	}
-	if w.isDaemon() {
+	if o.kind == "DaemonSet" || w.spec.daemonPod {
 		w.Pod.Tolerations = withDaemonTolerations(w.Pod.Tolerations, s.HostNetwork)
 	}
 	w.Pod.Tolerations = withDefaultTolerations(w.Pod.Tolerations)

@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -64,13 +65,20 @@ func isRead(apiVersion, kind string) bool {
 type object struct {
 	kind string
 	metav1.Object
+	given *Object // what its reader knows besides; never nil
 }
 
 type objectName struct{ kind, namespace, name string }
 
 func (o object) id() objectName {
-	return objectName{o.kind, namespaceOf(o.GetNamespace()), o.GetName()}
+	return objectName{o.kind, namespaceOf(o.GetNamespace()), o.name()}
 }
+
+// name is the prefix for an object whose name the server has yet to generate.
+func (o object) name() string { return cmp.Or(o.GetName(), o.GetGenerateName()) }
+
+// reportedKind is the kind under which its author knows it.
+func (o object) reportedKind() string { return cmp.Or(o.given.Kind, o.kind) }
 
 // namespaceOf gives a manifest without a namespace the one that kubectl would.
 func namespaceOf(namespace string) string {
@@ -88,7 +96,7 @@ func describe(kind, namespace, name string) string {
 }
 
 func (o object) fault(err error) error {
-	return fmt.Errorf("%s: %w", describe(o.kind, o.GetNamespace(), o.GetName()), err)
+	return &ObjectError{o.given.Origin, fmt.Errorf("%s: %w", describe(o.reportedKind(), o.GetNamespace(), o.name()), err)}
 }
 
 // typed returns the object as its Go type. It goes through JSON, whose errors
@@ -123,13 +131,19 @@ type inventory struct {
 const maxDepth = 8
 
 // add takes in an object, whose place in the input at describes for errors.
-func (in *inventory) add(o runtime.Object, depth int, at func() string) {
-	if err := in.unpack(o, depth, at); err != nil {
-		in.errs = append(in.errs, fmt.Errorf("%s: %w", at(), err))
+// The items of a list inherit what is given with it.
+func (in *inventory) add(o runtime.Object, given *Object, depth int, at func() string) {
+	if p, ok := o.(*Object); ok && p != nil {
+		o = *p
+	}
+	if wrapped, ok := o.(Object); ok && depth <= maxDepth {
+		in.add(wrapped.Object, &wrapped, depth+1, at)
+	} else if err := in.unpack(o, given, depth, at); err != nil {
+		in.errs = append(in.errs, &ObjectError{given.Origin, fmt.Errorf("%s: %w", at(), err)})
 	}
 }
 
-func (in *inventory) unpack(o runtime.Object, depth int, at func() string) error {
+func (in *inventory) unpack(o runtime.Object, given *Object, depth int, at func() string) error {
 	v := reflect.ValueOf(o)
 	if o == nil || v.Kind() == reflect.Pointer && v.IsNil() {
 		return errors.New("it is nil")
@@ -138,7 +152,7 @@ func (in *inventory) unpack(o runtime.Object, depth int, at func() string) error
 		return fmt.Errorf("lists are nested more than %d deep", maxDepth)
 	}
 	if t := reflect.Indirect(v).Type(); kinds[t.Name()].typed == t {
-		in.keep(object{t.Name(), o.(metav1.Object)})
+		in.keep(object{t.Name(), o.(metav1.Object), given})
 		return nil
 	}
 	var items []runtime.Object
@@ -147,26 +161,26 @@ func (in *inventory) unpack(o runtime.Object, depth int, at func() string) error
 	case *runtime.Unknown:
 		u := &unstructured.Unstructured{}
 		if err = json.UnmarshalCaseSensitivePreserveInts(o.Raw, &u.Object); err == nil {
-			items, err = in.unpackLoose(u)
+			items, err = in.unpackLoose(u, given)
 		}
 	case *unstructured.Unstructured:
-		items, err = in.unpackLoose(o)
+		items, err = in.unpackLoose(o, given)
 	default:
 		if meta.IsListType(o) {
 			items, err = meta.ExtractList(o)
 		} else {
-			err = in.keepOtherVersion(o)
+			err = in.keepOtherVersion(o, given)
 		}
 	}
 	for i, item := range items {
-		in.add(item, depth+1, func() string { return fmt.Sprintf("%s.items[%d]", at(), i) })
+		in.add(item, given, depth+1, func() string { return fmt.Sprintf("%s.items[%d]", at(), i) })
 	}
 	return err
 }
 
 // keepOtherVersion keeps one of our kinds that has another Go type, such as a
 // CronJob of batch/v1beta1.
-func (in *inventory) keepOtherVersion(o runtime.Object) error {
+func (in *inventory) keepOtherVersion(o runtime.Object, given *Object) error {
 	gvk := o.GetObjectKind().GroupVersionKind()
 	if t := reflect.Indirect(reflect.ValueOf(o)).Type(); gvk.Kind == "" && strings.HasPrefix(t.PkgPath(), "k8s.io/api/") {
 		gvk.Kind = t.Name()
@@ -176,13 +190,13 @@ func (in *inventory) keepOtherVersion(o runtime.Object) error {
 	}
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(o)
 	if err == nil {
-		in.keep(object{gvk.Kind, &unstructured.Unstructured{Object: content}})
+		in.keep(object{gvk.Kind, &unstructured.Unstructured{Object: content}, given})
 	}
 	return err
 }
 
 // unpackLoose keeps u, or returns its items if it is a list.
-func (in *inventory) unpackLoose(u *unstructured.Unstructured) (items []runtime.Object, err error) {
+func (in *inventory) unpackLoose(u *unstructured.Unstructured, given *Object) (items []runtime.Object, err error) {
 	itemKind, isList := strings.CutSuffix(u.GetKind(), "List")
 	switch {
 	case u.GetKind() == "":
@@ -190,7 +204,7 @@ func (in *inventory) unpackLoose(u *unstructured.Unstructured) (items []runtime.
 	case !syntax.IsDNSLabel(strings.ToLower(u.GetKind())):
 		return nil, fmt.Errorf("%s cannot be the name of a kind", syntax.Show(u.GetKind()))
 	case isRead(u.GetAPIVersion(), u.GetKind()):
-		in.keep(object{u.GetKind(), u})
+		in.keep(object{u.GetKind(), u, given})
 	case isList && u.Object["items"] != nil:
 		list, ok := u.Object["items"].([]any)
 		if !ok {
@@ -219,6 +233,9 @@ func (in *inventory) unpackLoose(u *unstructured.Unstructured) (items []runtime.
 }
 
 func (in *inventory) keep(o object) {
+	if o.given.Superseded {
+		return
+	}
 	in.objects = append(in.objects, o)
 	if kinds[o.kind].rank > 1 {
 		in.uids[o.id()] = append(in.uids[o.id()], o.GetUID())
