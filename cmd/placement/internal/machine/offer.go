@@ -71,7 +71,7 @@ func (t Type) Offer(s Settings) Offer {
 	o.set(corev1.ResourceCPU, cpu, func(n int64) *resource.Quantity { return resource.NewMilliQuantity(n, resource.DecimalSI) })
 	o.set(corev1.ResourceMemory, memory, mebibytes)
 	o.set(corev1.ResourcePods, n.pods, units)
-	if !n.disk.capacity.isZero() {
+	if !n.disk.capacity.isZero() && !s.UnknownReserved {
 		o.set(corev1.ResourceEphemeralStorage, s.left(n.disk, corev1.ResourceEphemeralStorage, "nodefs.available"), mebibytes)
 	}
 	switch {

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -74,8 +75,9 @@ type Kubelet struct {
 	KubeReserved, SystemReserved corev1.ResourceList
 	EvictionHard                 map[string]Threshold // by signal, such as memory.available
 
-	// UnknownReserved says that something that cannot be read may set the reservations.
-	// The most is then the whole machine. The least stays that of the defaults.
+	// UnknownReserved says that something that cannot be read may set the reservations,
+	// or move the pods' files. The most is then the whole machine, and the disk is not
+	// known. The least stays that of the defaults.
 	UnknownReserved bool
 }
 
@@ -94,8 +96,19 @@ func ParseThreshold(text string) (Threshold, error) {
 			}
 			return Threshold{Share: percent / 100}, nil
 		}
-	} else if q, err := resource.ParseQuantity(text); err == nil && q.Sign() >= 0 {
+	} else if q, err := ParseAmount(text); err == nil {
 		return Threshold{Bytes: q.Value()}, nil
 	}
 	return Threshold{}, errors.New("want a quantity or a percentage, such as 500Mi or 5%")
+}
+
+// An exponent of many digits would take minutes to work out.
+var amount = regexp.MustCompile(`^\+?[\d.]{1,30}([a-zA-Z]{0,2}|[eE][+-]?\d{1,2})$`)
+
+// ParseAmount reads a quantity that is not negative.
+func ParseAmount(text string) (resource.Quantity, error) {
+	if !amount.MatchString(text) {
+		return resource.Quantity{}, resource.ErrFormatWrong
+	}
+	return resource.ParseQuantity(text)
 }
