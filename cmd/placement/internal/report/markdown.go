@@ -1,0 +1,258 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/placement/placement/cmd/placement/internal/object"
+	"github.com/placement/placement/cmd/placement/internal/words"
+	"github.com/placement/placement/impact"
+)
+
+const (
+	// mostBytes leaves room to add a few lines, since GitHub refuses a comment of
+	// more than 65,536 characters.
+	mostBytes = 60_000
+
+	// quietMark is the last line of a report with nothing to say. Scripts look for it.
+	quietMark = "<!-- placement: nothing to say -->"
+
+	openLines  = 10 // a list with more is folded
+	openBlocks = 5  // those that follow are folded together
+)
+
+// markdown returns the report for a comment on a pull request. It shortens all lists
+// alike until the report fits, and as a last resort the lines too.
+func markdown(o outline) string {
+	for most := mostBytes / 40; most > 0; most = most * 3 / 4 { // hardly an item is shorter than 40 bytes
+		if w := writeMarkdown(o, most, 400); !w.isFull() {
+			return w.String()
+		}
+	}
+	return writeMarkdown(o, 1, 40).String()
+}
+
+type markdownWriter struct {
+	strings.Builder
+	most  int // entries in a list
+	width int // characters in a word; a line has five times as many
+}
+
+func writeMarkdown(o outline, most, width int) *markdownWriter {
+	w := &markdownWriter{most: most, width: width}
+	// These two have a bounded number of words, and are never cut short.
+	w.printf("### %s\n%s\n", inline(o.verdict, width, mostBytes), inline(o.coverage, width, mostBytes))
+	w.changes(o.changes)
+	w.paragraph(o.edits)
+	if len(o.problems) > 0 {
+		w.heading(prose(problemsHeading))
+		w.printf("\n")
+		w.list(0, o.problems)
+	}
+	w.blocks(o.blocks)
+	w.unread(o.unread)
+	if n := len(o.notChecked); n > 0 {
+		w.fold(true, fmt.Sprintf("Not checked (%d)", n), func() { w.list(0, o.notChecked) })
+	}
+	if o.isQuiet() {
+		w.printf("\n%s\n", quietMark)
+	}
+	return w
+}
+
+func (w *markdownWriter) isFull() bool { return w.Len() >= mostBytes }
+
+func (w *markdownWriter) printf(format string, args ...any) { fmt.Fprintf(w, format, args...) }
+
+// inline does no work for an attempt that has already failed.
+func (w *markdownWriter) inline(l line) string {
+	if w.isFull() {
+		return ""
+	}
+	return inline(l, w.width, 5*w.width)
+}
+
+func (w *markdownWriter) heading(l line) { w.printf("\n**%s**\n", w.inline(l)) }
+
+func (w *markdownWriter) paragraph(l line) {
+	if len(l) > 0 {
+		w.printf("\n%s\n", w.inline(l))
+	}
+}
+
+func (w *markdownWriter) bullet(indent int, l line) {
+	w.printf("%s- %s\n", strings.Repeat("  ", indent), w.inline(l))
+}
+
+func (w *markdownWriter) list(indent int, lines []line) {
+	bullets(w, indent, lines, func(l line) { w.bullet(indent, l) })
+}
+
+// bullets writes the first items of a list, and counts the rest.
+func bullets[T any](w *markdownWriter, indent int, items []T, write func(T)) {
+	shown := min(len(items), w.most)
+	for _, item := range items[:shown] {
+		write(item)
+	}
+	w.leftOut(indent, len(items)-shown)
+}
+
+func (w *markdownWriter) leftOut(indent, n int) {
+	if n > 0 {
+		w.bullet(indent, prose(fmt.Sprint(n, " more ", words.Pick(n, "is", "are"), " left out; -o text lists all")))
+	}
+}
+
+// fold writes a body, behind its summary if it is folded. The summary is HTML.
+func (w *markdownWriter) fold(folded bool, summary string, body func()) {
+	if folded {
+		w.printf("\n<details><summary>%s</summary>\n", summary)
+		defer w.printf("\n</details>\n")
+	}
+	w.printf("\n")
+	body()
+}
+
+func (w *markdownWriter) changes(changes []change) {
+	if len(changes) == 0 {
+		return
+	}
+	var pools []string
+	lines := len(changes)
+	for _, c := range changes {
+		pools, lines = append(pools, c.pools...), lines+len(c.details)
+	}
+	summary := compose("What happens to %s", poolNames(pools))
+	w.fold(lines > openLines, inlineHTML(summary, w.width), func() {
+		bullets(w, 0, changes, func(c change) {
+			w.bullet(0, c.headline)
+			w.list(1, each(c.details, prose))
+		})
+	})
+}
+
+// blocks writes the first parts, and the first with each outcome wherever it stands.
+func (w *markdownWriter) blocks(blocks []block) {
+	var kept []block
+	var parts, left int
+	seen := map[impact.Outcome]bool{}
+	for _, b := range blocks {
+		b.parts = those(b.parts, func(p part) bool {
+			keep := parts < w.most || !seen[p.outcome]
+			if parts, seen[p.outcome] = parts+1, true; !keep {
+				left += len(itemsOf(p.runs)) + p.omitted
+			}
+			return keep
+		})
+		if b.parts != nil {
+			kept = append(kept, b)
+		}
+	}
+	open := len(kept)
+	if open > openBlocks+1 {
+		open = openBlocks
+	}
+	for _, b := range kept[:open] {
+		w.block(b)
+	}
+	if rest := kept[open:]; len(rest) > 0 {
+		w.printf("\n<details><summary>%d more causes</summary>\n", len(rest))
+		for _, b := range rest {
+			w.block(b)
+		}
+		w.printf("\n</details>\n")
+	}
+	if left > 0 {
+		w.paragraph(prose(words.Count(left, "more finding") + words.Pick(left, " is", " are") + " left out; -o text lists all."))
+	}
+}
+
+func (w *markdownWriter) block(b block) {
+	for _, p := range b.parts {
+		w.heading(p.heading)
+		items, shared := itemsOf(p.runs), p.shared
+		if len(items) == 0 {
+			continue
+		}
+		runs := p.runs
+		folded := linesIn(runs) > openLines || isDoubt(p.outcome) && !p.fails && len(items) > 1
+		// What holds for all of them is worth reading without the list.
+		if folded && len(runs) == 1 {
+			shared, runs = runs[0], []run{{items: items}}
+		}
+		names := each(items[:min(len(items), few)], func(it item) line { return name(it.name) })
+		names = distinct(names, line.String)
+		if rest := len(items) + p.omitted - len(names); rest > 0 {
+			names = append(names, prose(fmt.Sprint(rest, " more")))
+		}
+		w.fold(folded, inlineHTML(join(names, " and "), w.width), func() {
+			w.runs(0, runs)
+			if p.omitted > 0 {
+				w.bullet(0, prose(fmt.Sprintf("%d more with --verbose", p.omitted)))
+			}
+		})
+		if len(shared.reasons) > 0 {
+			w.paragraph(shared.lead)
+			w.printf("\n")
+			w.list(0, shared.reasons)
+		}
+	}
+	w.paragraph(b.advice)
+	if len(b.yaml) > 0 {
+		w.yaml(b.yaml)
+	}
+}
+
+func linesIn(runs []run) (n int) {
+	for _, r := range runs {
+		n += len(r.items) + len(r.reasons)
+	}
+	return n
+}
+
+func (w *markdownWriter) runs(indent int, runs []run) {
+	runs, left := first(w.most, runs)
+	for _, r := range runs {
+		for _, it := range r.items {
+			place := name(it.at.String())
+			if it.at.File == object.Cluster {
+				place = prose("the cluster")
+			}
+			w.bullet(indent, compose("%s in %s", it.title(), place))
+		}
+		if len(r.lead) > 0 && len(r.reasons) > 0 {
+			w.bullet(indent+1, r.lead)
+			w.list(indent+2, r.reasons)
+		} else {
+			w.list(indent+1, r.reasons)
+		}
+	}
+	w.leftOut(indent, left)
+}
+
+// yaml writes a heading and its list. No such line can close the fence.
+func (w *markdownWriter) yaml(lines []string) {
+	if left := len(lines) - 1 - w.most; left > 0 {
+		lines = append(slices.Clone(lines[:1+w.most]), fmt.Sprintf("# and %d more; -o text lists all", left))
+	}
+	lines = each(lines, func(text string) string { return clip(words.Printable(text), 2*w.width) })
+	w.printf("\n```yaml\n%s\n```\n", strings.Join(lines, "\n"))
+}
+
+func (w *markdownWriter) unread(sorts []unreadSort) {
+	if len(sorts) == 0 {
+		return
+	}
+	w.heading(prose(unreadHeading))
+	lines, things := len(sorts), 0
+	for _, sort := range sorts {
+		lines, things = lines+linesIn(sort.runs), things+sort.size
+	}
+	w.fold(lines > openLines, fmt.Sprint("Show all ", things), func() {
+		bullets(w, 0, sorts, func(sort unreadSort) {
+			w.bullet(0, sort.summary)
+			w.runs(1, sort.runs)
+		})
+	})
+}
