@@ -1,12 +1,11 @@
 package impact
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/placement/placement"
-	"github.com/placement/placement/internal/order"
+	"github.com/placement/placement/internal/stated"
 	"github.com/placement/placement/internal/valueset"
 	"github.com/placement/placement/internal/wellknown"
 )
@@ -33,9 +32,8 @@ type nodeGroup struct {
 
 // A varyingLabel is what a group's Requirements say of one key.
 type varyingLabel struct {
-	requirements placement.Requirements
-	values       *valueset.Set
-	listed       []string // all its values, if it has an In
+	values *valueset.Set
+	listed []string // all its values, if it has an In
 }
 
 func newNodeGroup(p Pool) *nodeGroup {
@@ -50,7 +48,7 @@ func newNodeGroup(p Pool) *nodeGroup {
 	g.identity = g.Pool.identity()
 	for key, rs := range groupBy(g.Requirements, keyOf) {
 		values := valuesOf(rs)
-		g.varying[key] = &varyingLabel{rs, values, values.Listed()}
+		g.varying[key] = &varyingLabel{values, values.Listed()}
 	}
 	g.allLabels, g.location = g.Labels.Keeper()+";"+g.Requirements.Keeper(), g.labelsText(wellknown.IsLocation)
 	return g
@@ -65,9 +63,7 @@ func (g *nodeGroup) nodes() int64 {
 }
 
 // keys returns the labels that g states, sorted.
-func (g *nodeGroup) keys() []string {
-	return order.Set(slices.AppendSeq(slices.Collect(maps.Keys(g.Labels)), maps.Keys(g.varying)))
-}
+func (g *nodeGroup) keys() []string { return stated.Keys(g.Labels, g.Requirements) }
 
 func (g *nodeGroup) states(key string) bool {
 	_, fixed := g.Labels[key]
@@ -76,11 +72,7 @@ func (g *nodeGroup) states(key string) bool {
 
 // stated returns what g says of a label, or nil.
 func (g *nodeGroup) stated(key string) placement.Requirements {
-	key = g.keyFor(key)
-	if value, fixed := g.Labels[key]; fixed {
-		return placement.Requirements{oneOf(key, value)}
-	}
-	return valueOr(g.varying[key], varyingLabel{}).requirements
+	return stated.Of(g.Labels, g.Requirements, g.keyFor(key))
 }
 
 // labelsText is equal for groups that say the same of the chosen labels.
@@ -96,7 +88,12 @@ func (g *nodeGroup) labelsText(chosen func(key string) bool) string {
 // A storage driver fills in the keys of its volumes, whatever their domain.
 func (g *nodeGroup) knows(key string, ofVolume bool) bool {
 	return g.states(key) || key != hostname && !g.leavesOpen(key) &&
-		(g.Complete || !wellknown.IsFilledIn(key) && !(ofVolume && strings.Contains(key, "/")))
+		(g.Complete || !wellknown.IsFilledIn(key) && !(ofVolume && strings.Contains(key, "/")) || wellknown.IsNVIDIA(key) && g.lacksNVIDIA())
+}
+
+// lacksNVIDIA reports whether g certainly has none of NVIDIA's devices.
+func (g *nodeGroup) lacksNVIDIA() bool {
+	return g.knowsResources() && !slices.ContainsFunc(g.Resources, func(name string) bool { return strings.HasPrefix(name, "nvidia.com/") })
 }
 
 // leavesOpen reports whether a label is among g's UnknownLabels.

@@ -41,6 +41,10 @@ type Pool struct {
 	// MaxNodes is the most nodes that this group can have, or 0 for no limit.
 	MaxNodes int `json:"maxNodes,omitempty" yaml:"maxNodes,omitempty"`
 
+	// Balanced says that it has exactly MaxNodes nodes, spread evenly over its zones.
+	// Otherwise it can put all of them in whichever zone a workload needs.
+	Balanced bool `json:"balanced,omitempty" yaml:"balanced,omitempty"`
+
 	// Complete says that nothing is left unsaid, as with real nodes.
 	Complete bool `json:"complete,omitempty" yaml:"complete,omitempty"`
 

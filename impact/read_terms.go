@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/placement/placement"
+	"github.com/placement/placement/internal/stated"
 	"github.com/placement/placement/internal/valueset"
 	"github.com/placement/placement/internal/wellknown"
 )
@@ -108,16 +109,7 @@ func someHostname(operator placement.Operator) placement.Requirement {
 	return placement.Requirement{Key: hostname, Operator: operator, Values: []string{"node"}}
 }
 
-func valuesOf(rs placement.Requirements) *valueset.Set {
-	return valueset.Of(rs, func(r placement.Requirement) (string, []string) { return string(r.Operator), r.Values })
-}
-
 func keyOf(r placement.Requirement) string { return r.Key }
 
-func oneOf(key string, values ...string) placement.Requirement {
-	return placement.Requirement{Key: key, Operator: placement.OpIn, Values: values}
-}
-
-func exists(key string) placement.Requirement {
-	return placement.Requirement{Key: key, Operator: placement.OpExists}
-}
+// Short names for what every stage uses.
+var valuesOf, oneOf, exists = stated.Set, stated.OneOf, stated.Exists

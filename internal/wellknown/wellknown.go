@@ -35,11 +35,20 @@ var (
 			"cloud.google.com/gke-accelerator", "cloud.google.com/gke-tpu-accelerator", "cloud.google.com/gke-tpu-topology",
 			"*.gke.io/",
 		},
-		Shares: []string{"cloud.google.com/"},
+		Shares: []string{"cloud.google.com/", calicoReady},
 	}
-	EKS       = Source{Adds: []string{"eks.amazonaws.com/", "alpha.eksctl.io/cluster-name", EksctlPool, awsZone}}
-	AKS       = Source{Adds: []string{"kubernetes.azure.com/", AKSOldPool, "storageprofile", "storagetier", "accelerator", azureZone}}
-	Karpenter = Source{Adds: []string{"karpenter.sh/", "karpenter.k8s.aws/", "topology.k8s.aws/", awsZone}}
+	EKS = Source{
+		Adds:   []string{"eks.amazonaws.com/", eksctlCluster, EksctlPool, awsZone},
+		Shares: []string{awsProvider, "topology.k8s.aws/", autoModeZone, "alpha.eksctl.io/instance-id"},
+	}
+	AKS = Source{
+		Adds:   []string{"kubernetes.azure.com/", AKSOldPool, "storageprofile", "storagetier", "accelerator", azureZone},
+		Shares: []string{aksAgent},
+	}
+	Karpenter = Source{
+		Adds:   []string{"karpenter.sh/", "karpenter.k8s.aws/", "karpenter.azure.com/", "karpenter.k8s.gcp/", "topology.k8s.aws/", awsZone},
+		Shares: []string{awsProvider},
+	}
 )
 
 // EveryNode holds the keys that the kubelet and the cloud set on any node.
@@ -57,14 +66,43 @@ const (
 	awsZone   = "topology.ebs.csi.aws.com/zone"
 	gkeZone   = "topology.gke.io/zone"
 	azureZone = "topology.disk.csi.azure.com/zone"
+
+	autoModeZone = "topology.ebs.csi.eks.amazonaws.com/zone"
+)
+
+const (
+	awsProvider   = "k8s.io/cloud-provider-aws"
+	eksctlCluster = "alpha.eksctl.io/cluster-name"
+	aksAgent      = "node-role.kubernetes.io/agent" // on older nodes
+	calicoReady   = "projectcalico.org/ds-ready"
 )
 
 // FeatureDiscovery is the prefix of the labels of node feature discovery.
 const FeatureDiscovery = "feature.node.kubernetes.io/"
 
+// discovered holds the labels of feature discovery and of the devices' operators.
+var discovered = []string{FeatureDiscovery, "*." + FeatureDiscovery, nvidia, "amd.com/", "beta.amd.com/", "gpu.intel.com/"}
+
+const nvidia = "nvidia.com/"
+
+// ofCluster holds the labels that follow from the settings of a cluster or a pool,
+// whatever its machines are.
+var ofCluster = []string{
+	"cloud.google.com/gke-netd-ready", "cloud.google.com/gke-stack-type", "cloud.google.com/gke-logging-variant",
+	"cloud.google.com/private-node", "addon.gke.io/", "iam.gke.io/", calicoReady,
+	"node.kubernetes.io/masq-agent-ds-ready", "node.kubernetes.io/kube-proxy-ds-ready",
+	awsProvider, eksctlCluster, "eks.amazonaws.com/compute-type", "eks.amazonaws.com/nodeclass",
+	"karpenter.sh/registered", "karpenter.sh/initialized", "karpenter.sh/do-not-sync-taints", "karpenter.k8s.aws/ec2nodeclass",
+	aksAgent, "kubernetes.io/role", "kubernetes.azure.com/role", "kubernetes.azure.com/cluster", "kubernetes.azure.com/mode",
+	"kubernetes.azure.com/azure-cni-overlay", "kubernetes.azure.com/ebpf-dataplane", "kubernetes.azure.com/podnetwork-type",
+	"kubernetes.azure.com/network-policy", "kubernetes.azure.com/network-name", "kubernetes.azure.com/network-resourcegroup",
+	"kubernetes.azure.com/network-subnet", "kubernetes.azure.com/network-subscription", "kubernetes.azure.com/network-stateless-cni",
+	"kubernetes.azure.com/nodenetwork-vnetguid", "kubernetes.azure.com/nodepool-type", "kubernetes.azure.com/localdns-state",
+	"kubernetes.azure.com/kubelet-identity-client-id", "kubernetes.azure.com/kubelet-serving-ca",
+}
+
 var anyCluster = Source{Shares: []string{
 	"kubernetes.io/", "beta.kubernetes.io/", "node.kubernetes.io/", "topology.kubernetes.io/", "failure-domain.beta.kubernetes.io/",
-	FeatureDiscovery,
 }}
 
 // Match reports whether a key fits a pattern: the key itself, "example.com/" for
@@ -84,12 +122,30 @@ func MatchAny(patterns []string, key string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return Match(pattern, key) })
 }
 
-// IsFilledIn reports whether the kubelet, a platform, a storage driver or node
-// feature discovery may set a label.
+// IsFilledIn reports whether the kubelet, a platform, a storage driver, feature
+// discovery or a device's operator may set a label.
 func IsFilledIn(key string) bool {
-	return Stable(key) != key || slices.ContainsFunc([]Source{anyCluster, GKE, EKS, AKS, Karpenter}, func(s Source) bool {
+	return Stable(key) != key || IsDiscovered(key) || slices.ContainsFunc([]Source{anyCluster, GKE, EKS, AKS, Karpenter}, func(s Source) bool {
 		return MatchAny(s.Adds, key) || MatchAny(s.Shares, key)
 	})
+}
+
+// IsDiscovered reports whether feature discovery or a device's operator sets a label.
+// Pools' owners often use the name of a GPU's resource as a label, and no operator does.
+func IsDiscovered(key string) bool {
+	return MatchAny(discovered, key) && key != nvidia+"gpu" && key != "amd.com/gpu"
+}
+
+// IsNVIDIA reports whether a label is set only where an NVIDIA device is found.
+func IsNVIDIA(key string) bool {
+	device, isPCI := strings.CutPrefix(key, FeatureDiscovery+"pci-")
+	return IsDiscovered(key) && strings.HasPrefix(key, nvidia) || isPCI && strings.Contains(device, "10de")
+}
+
+// DescribesMachine reports whether a label that is filled in may change with a node's
+// machine or image. The others say where it is, or of which pool and cluster.
+func DescribesMachine(key string) bool {
+	return IsFilledIn(key) && !IsLocation(key) && !IsPoolName(key) && !MatchAny(ofCluster, key)
 }
 
 // IsLocation reports whether a label says where a node is, or which one it is,
@@ -108,7 +164,7 @@ func IsPoolName(key string) bool {
 // of the zone. Any other key is returned as it is.
 func Stable(key string) string {
 	switch key {
-	case corev1.LabelFailureDomainBetaZone, awsZone, gkeZone, azureZone:
+	case corev1.LabelFailureDomainBetaZone, awsZone, autoModeZone, gkeZone, azureZone:
 		return corev1.LabelTopologyZone
 	case corev1.LabelFailureDomainBetaRegion:
 		return corev1.LabelTopologyRegion
