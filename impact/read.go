@@ -5,72 +5,125 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/placement/placement"
 )
 
 // Workloads reads Deployments, ReplicaSets, StatefulSets, DaemonSets, Jobs,
-// CronJobs and Pods, typed or unstructured, alone or in lists, and returns them
-// in order. Give it the PersistentVolumeClaims, PersistentVolumes, RuntimeClasses
-// and DeviceClasses that they use too. It skips other kinds, static pods, and any
-// object whose controller is also given. A finished Job or Pod has no replicas.
+// CronJobs and Pods, typed or unstructured, alone, in lists or as an [Object], and
+// returns them in order. Give it the PersistentVolumeClaims, PersistentVolumes,
+// RuntimeClasses and DeviceClasses that they use too. For drains, give it
+// PodDisruptionBudgets, HorizontalPodAutoscalers and KEDA's ScaledObjects, and the
+// Nodes unless [Pool.Nodes] names them. It skips other kinds and static pods.
 //
-// The error names every object that cannot be read, or whose node selector, affinity
-// or tolerations the API server would refuse, and then there is no result.
+// An object whose controller is also given is no workload. Its Pods still show where
+// the controller's run, and what admission adds to them. A finished Job or Pod has
+// no replicas.
+//
+// The error joins an [ObjectError] for every object that cannot be read, or whose node
+// selector, affinity, tolerations or budget the API server would refuse, and then there
+// is no result.
 func Workloads(objects ...runtime.Object) ([]Workload, error) {
-	in := inventory{uids: map[objectName][]types.UID{}}
+	r := &reader{
+		inventory: inventory{controllers: map[objectName][]int{}},
+		volumes:   newVolumes(), budgets: newBudgets(), classes: map[string]*nodev1.RuntimeClass{}, served: map[string]bool{},
+		nodes: map[string]*placement.Node{}, autoscaled: map[objectName]span{},
+		fleets: map[int]*fleet{}, siblings: map[objectName]*spec{}, blueprints: map[int]*blueprint{},
+	}
 	plain := &Object{}
 	for i, o := range objects {
-		in.add(o, plain, 0, func() string { return fmt.Sprintf("objects[%d]", i) })
+		r.add(o, plain, 0, func() string { return fmt.Sprintf("objects[%d]", i) })
 	}
-	r := reader{volumes: newVolumes(), classes: map[string]*nodev1.RuntimeClass{}, served: map[string]bool{}}
-	type owner struct {
-		object
-		typed metav1.Object
-	}
-	var owners []owner
-	for _, o := range in.objects {
-		if in.controlled(o) && kinds[o.kind].rank > 0 {
-			continue
-		}
-		typed, err := o.typed()
-		switch typed := typed.(type) {
-		case nil:
-			in.errs = append(in.errs, err)
-		case *corev1.PersistentVolumeClaim:
-			r.volumes.addClaim(typed)
-		case *corev1.PersistentVolume:
-			r.volumes.addVolume(typed)
-		case *nodev1.RuntimeClass:
-			r.classes[typed.Name] = typed
-		case *deviceClass:
-			r.served[typed.Spec.ExtendedResourceName] = true
-		default:
-			if controllerKind(typed) != "Node" {
-				owners = append(owners, owner{o, typed})
+	var tops, pods []int
+	for i, o := range r.objects {
+		switch {
+		case o.given.Superseded:
+		case kinds[o.kind].rank == 0:
+			r.note(o)
+		case r.topsOf(r.ownersOf(o)) != nil:
+			if o.kind == "Pod" {
+				pods = append(pods, i)
 			}
+		case controllerKind(o) != "Node":
+			tops = append(tops, i)
 		}
 	}
-	ws := slices.Grow([]Workload(nil), len(owners))
-	for _, o := range owners {
-		w, err := r.workload(o.object, o.typed)
+	r.budgets.index()
+	ws := slices.Grow([]Workload(nil), len(tops))
+	for _, i := range tops {
+		w, err := r.top(i)
 		if err != nil {
-			in.errs = append(in.errs, o.fault(err))
+			r.errs = append(r.errs, err)
 		}
 		ws = append(ws, w)
 	}
-	if len(in.errs) > 0 {
-		return nil, errors.Join(in.errs...)
+	for _, i := range pods {
+		if err := r.attach(r.objects[i]); err != nil {
+			r.errs = append(r.errs, err)
+		}
+	}
+	if len(r.errs) > 0 {
+		return nil, errors.Join(r.errs...)
+	}
+	for _, s := range r.siblings {
+		slices.SortStableFunc(s.running.fleet.pods, func(a, b replica) int { return strings.Compare(a.name, b.name) })
 	}
 	return ws, nil
+}
+
+// note takes in an object that workloads refer to, or that refers to them.
+func (r *reader) note(o object) {
+	typed, err := o.typed()
+	switch typed := typed.(type) {
+	case *corev1.PersistentVolumeClaim:
+		r.volumes.addClaim(typed)
+	case *corev1.PersistentVolume:
+		r.volumes.addVolume(typed)
+	case *nodev1.RuntimeClass:
+		r.classes[typed.Name] = typed
+	case *deviceClass:
+		r.served[typed.Spec.ExtendedResourceName] = true
+	case *corev1.Node:
+		n := placement.NodeFromCoreV1(typed)
+		r.nodes[typed.Name] = &n
+	case *policyv1.PodDisruptionBudget:
+		err = r.budgets.add(o, typed)
+	case interface{ scales() (objectName, span) }:
+		target, limits := typed.scales()
+		r.autoscaled[target] = limits
+	}
+	if err != nil {
+		r.errs = append(r.errs, err)
+	}
+}
+
+// top reads an object that no other stands for.
+func (r *reader) top(i int) (Workload, error) {
+	o := r.objects[i]
+	typed, err := o.typed()
+	if err != nil {
+		return Workload{}, err
+	}
+	w, err := r.workload(o, typed)
+	if err != nil {
+		return w, o.fault(err)
+	}
+	if pod, isPod := typed.(*corev1.Pod); isPod && isLive(pod) {
+		r.joinSiblings(&w, o, pod)
+	} else {
+		w.spec.running.fleet = r.newFleet(o, typed)
+		r.fleets[i], r.blueprints[i] = w.spec.running.fleet, blueprintOf(&w, typed)
+	}
+	return w, nil
 }
 
 func controllerKind(o metav1.Object) string {
@@ -80,14 +133,22 @@ func controllerKind(o metav1.Object) string {
 	return ""
 }
 
-// A reader holds the objects that workloads refer to.
+// A reader holds the objects, and what is known of them so far.
 type reader struct {
-	volumes volumes
-	classes map[string]*nodev1.RuntimeClass
-	served  map[string]bool // the extended resources of DeviceClasses
+	inventory
+	volumes    volumes
+	budgets    *budgets
+	classes    map[string]*nodev1.RuntimeClass
+	served     map[string]bool // the extended resources of DeviceClasses
+	nodes      map[string]*placement.Node
+	autoscaled map[objectName]span // the replicas that an autoscaler allows
+
+	fleets     map[int]*fleet       // by the index of a workload's object
+	blueprints map[int]*blueprint   // by that of any controller; nil if it cannot be read
+	siblings   map[objectName]*spec // of the last Pod of each controller that is not given
 }
 
-func (r reader) workload(o object, typed metav1.Object) (w Workload, err error) {
+func (r *reader) workload(o object, typed metav1.Object) (w Workload, err error) {
 	template, replicas := podSpecOf(typed)
 	if replicas < 0 {
 		return w, fmt.Errorf("it asks for %d replicas", replicas)
@@ -101,8 +162,12 @@ func (r reader) workload(o object, typed metav1.Object) (w Workload, err error) 
 		w.spec.scheduler = s.SchedulerName
 	}
 
+	if s.OS != nil {
+		w.spec.running.os = string(s.OS.Name)
+	}
+
 	pod, isPod := typed.(*corev1.Pod)
-	live := isPod && (pod.UID != "" || pod.Status.Phase != "" || len(pod.OwnerReferences) > 0)
+	live := isPod && isLive(pod)
 	// A server has accepted an object with a UID, perhaps by older rules than ours.
 	if !live && typed.GetUID() == "" {
 		if err := validate(w.Pod, path); err != nil {
@@ -139,6 +204,11 @@ func (r reader) workload(o object, typed metav1.Object) (w Workload, err error) 
 	set, _ := typed.(*appsv1.StatefulSet)
 	w.spec.storage = r.volumes.storageOf(namespaceOf(w.Pod.Namespace), s.Volumes, set)
 	return w, nil
+}
+
+// isLive tells a cluster's pod from a manifest.
+func isLive(pod *corev1.Pod) bool {
+	return pod.UID != "" || pod.Status.Phase != "" || len(pod.OwnerReferences) > 0
 }
 
 // readLivePod reads a pod that has been through admission, and whose node is only

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/internal/added"
@@ -35,7 +37,7 @@ func validate(p placement.Pod, path string) error {
 }
 
 // applyRuntimeClass does what admission does, and returns the class's overhead.
-func (r reader) applyRuntimeClass(w *Workload, name string) corev1.ResourceList {
+func (r *reader) applyRuntimeClass(w *Workload, name string) corev1.ResourceList {
 	class := r.classes[name]
 	if class == nil {
 		w.spec.runtimeClass = name
@@ -116,4 +118,84 @@ func withDefaultTolerations(ts placement.Tolerations) placement.Tolerations {
 		}
 	}
 	return ts
+}
+
+// A blueprint is a controller's template, with all that we know admission to add.
+type blueprint struct {
+	selector    placement.Labels
+	tolerations placement.Tolerations
+
+	// The label that names a pod's revision, and its value for this template.
+	revisionKey, revision string
+}
+
+func blueprintOf(w *Workload, typed metav1.Object) *blueprint {
+	b := &blueprint{selector: w.Pod.NodeSelector, tolerations: w.Pod.Tolerations}
+	switch typed := typed.(type) {
+	case *appsv1.StatefulSet:
+		b.revisionKey, b.revision = appsv1.ControllerRevisionHashLabelKey, typed.Status.UpdateRevision
+	case *appsv1.DaemonSet:
+		b.revisionKey, b.revision = "pod-template-generation", typed.Annotations[appsv1.DeprecatedTemplateGeneration]
+	}
+	return b
+}
+
+// blueprintFor returns the template of the best witness among a pod's owners: one
+// from the server, since a manifest may have been edited since.
+func (r *reader) blueprintFor(owners []int) *blueprint {
+	i := owners[max(slices.IndexFunc(owners, func(i int) bool { return r.objects[i].GetUID() != "" }), 0)]
+	if _, read := r.blueprints[i]; !read {
+		r.blueprints[i] = nil
+		if typed, err := r.objects[i].typed(); err == nil {
+			if w, err := r.workload(r.objects[i], typed); err == nil {
+				r.blueprints[i] = blueprintOf(&w, typed)
+			}
+		}
+	}
+	return r.blueprints[i]
+}
+
+// made reports whether the pod may come from this template, and not from an older one.
+func (b *blueprint) made(pod *corev1.Pod) bool {
+	revision := pod.Labels[b.revisionKey]
+	return (revision == "" || b.revision == "" || revision == b.revision) && hasLabels(pod.Spec.NodeSelector, b.selector)
+}
+
+func hasLabels(all, some map[string]string) bool {
+	for key, value := range some {
+		if has, found := all[key]; !found || has != value {
+			return false
+		}
+	}
+	return true
+}
+
+// additions are what admission gave every one of a workload's Pods. What it gave
+// only some, it may not give the next.
+type additions struct {
+	measured    bool
+	selector    placement.Labels
+	tolerations placement.Tolerations
+}
+
+func (a *additions) isEmpty() bool { return len(a.selector) == 0 && len(a.tolerations) == 0 }
+
+// measure takes in one more pod, which was made from b.
+func (a *additions) measure(pod *corev1.Pod, b *blueprint) {
+	tolerations := placement.TolerationsFromCoreV1(pod.Spec.Tolerations)
+	if !a.measured {
+		a.measured, a.selector = true, maps.Clone(pod.Spec.NodeSelector)
+		// A cluster may give its default tolerations other seconds than we assume.
+		a.tolerations = those(tolerations, func(t placement.Toleration) bool {
+			return !slices.ContainsFunc(added.ByAdmission(), func(usual placement.Toleration) bool { return usual.Key == t.Key })
+		})
+	}
+	maps.DeleteFunc(a.selector, func(key, value string) bool {
+		_, own := b.selector[key]
+		has, found := pod.Spec.NodeSelector[key]
+		return own || !found || has != value
+	})
+	a.tolerations = those(a.tolerations, func(t placement.Toleration) bool {
+		return slices.ContainsFunc(tolerations, t.Equal) && !slices.ContainsFunc(b.tolerations, t.Equal)
+	})
 }

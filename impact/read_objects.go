@@ -4,19 +4,22 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/json"
 
 	"github.com/placement/placement/internal/syntax"
@@ -30,17 +33,21 @@ var kinds = map[string]struct {
 	typed   reflect.Type
 	podSpec string // where its pods' spec is
 }{
-	"Pod":                   {"", 1, reflect.TypeFor[corev1.Pod](), "spec"},
-	"ReplicaSet":            {"apps", 2, reflect.TypeFor[appsv1.ReplicaSet](), inTemplate},
-	"StatefulSet":           {"apps", 2, reflect.TypeFor[appsv1.StatefulSet](), inTemplate},
-	"DaemonSet":             {"apps", 2, reflect.TypeFor[appsv1.DaemonSet](), inTemplate},
-	"Job":                   {"batch", 2, reflect.TypeFor[batchv1.Job](), inTemplate},
-	"Deployment":            {"apps", 3, reflect.TypeFor[appsv1.Deployment](), inTemplate},
-	"CronJob":               {"batch", 3, reflect.TypeFor[batchv1.CronJob](), "spec.jobTemplate." + inTemplate},
-	"PersistentVolumeClaim": {"", 0, reflect.TypeFor[corev1.PersistentVolumeClaim](), ""},
-	"PersistentVolume":      {"", 0, reflect.TypeFor[corev1.PersistentVolume](), ""},
-	"RuntimeClass":          {"node.k8s.io", 0, reflect.TypeFor[nodev1.RuntimeClass](), ""},
-	"DeviceClass":           {"resource.k8s.io", 0, reflect.TypeFor[deviceClass](), ""},
+	"Pod":                     {"", 1, reflect.TypeFor[corev1.Pod](), "spec"},
+	"ReplicaSet":              {"apps", 2, reflect.TypeFor[appsv1.ReplicaSet](), inTemplate},
+	"StatefulSet":             {"apps", 2, reflect.TypeFor[appsv1.StatefulSet](), inTemplate},
+	"DaemonSet":               {"apps", 2, reflect.TypeFor[appsv1.DaemonSet](), inTemplate},
+	"Job":                     {"batch", 2, reflect.TypeFor[batchv1.Job](), inTemplate},
+	"Deployment":              {"apps", 3, reflect.TypeFor[appsv1.Deployment](), inTemplate},
+	"CronJob":                 {"batch", 3, reflect.TypeFor[batchv1.CronJob](), "spec.jobTemplate." + inTemplate},
+	"PersistentVolumeClaim":   {"", 0, reflect.TypeFor[corev1.PersistentVolumeClaim](), ""},
+	"PersistentVolume":        {"", 0, reflect.TypeFor[corev1.PersistentVolume](), ""},
+	"RuntimeClass":            {"node.k8s.io", 0, reflect.TypeFor[nodev1.RuntimeClass](), ""},
+	"DeviceClass":             {"resource.k8s.io", 0, reflect.TypeFor[deviceClass](), ""},
+	"Node":                    {"", 0, reflect.TypeFor[corev1.Node](), ""},
+	"PodDisruptionBudget":     {"policy", 0, reflect.TypeFor[policyv1.PodDisruptionBudget](), ""},
+	"HorizontalPodAutoscaler": {"autoscaling", 0, reflect.TypeFor[autoscaler](), ""},
+	"ScaledObject":            {"keda.sh", 0, reflect.TypeFor[scaledObject](), ""},
 }
 
 const inTemplate = "spec.template.spec"
@@ -106,7 +113,7 @@ func (o object) typed() (metav1.Object, error) {
 	if !loose {
 		return o.Object, nil
 	}
-	if u.Object["spec"] == nil && !strings.HasSuffix(o.kind, "Class") {
+	if u.Object["spec"] == nil && (kinds[o.kind].rank > 0 || strings.HasPrefix(o.kind, "PersistentVolume")) {
 		return nil, o.fault(errors.New("it has no spec"))
 	}
 	out := reflect.New(kinds[o.kind].typed).Interface().(metav1.Object)
@@ -122,9 +129,9 @@ func (o object) typed() (metav1.Object, error) {
 
 // An inventory holds the objects that were given, with lists unpacked.
 type inventory struct {
-	objects []object
-	uids    map[objectName][]types.UID
-	errs    []error
+	objects     []object
+	controllers map[objectName][]int // indexes into objects
+	errs        []error
 }
 
 // maxDepth is how deep lists may nest. It stops a list that contains itself.
@@ -183,13 +190,15 @@ func (in *inventory) unpack(o runtime.Object, given *Object, depth int, at func(
 func (in *inventory) keepOtherVersion(o runtime.Object, given *Object) error {
 	gvk := o.GetObjectKind().GroupVersionKind()
 	if t := reflect.Indirect(reflect.ValueOf(o)).Type(); gvk.Kind == "" && strings.HasPrefix(t.PkgPath(), "k8s.io/api/") {
-		gvk.Kind = t.Name()
+		gvk.Version, gvk.Kind = path.Base(t.PkgPath()), t.Name()
 	}
 	if !isRead(gvk.GroupVersion().String(), gvk.Kind) {
 		return nil
 	}
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(o)
 	if err == nil {
+		content = maps.Clone(content) // it may be the object's own
+		content["apiVersion"] = gvk.GroupVersion().String()
 		in.keep(object{gvk.Kind, &unstructured.Unstructured{Object: content}, given})
 	}
 	return err
@@ -233,28 +242,43 @@ func (in *inventory) unpackLoose(u *unstructured.Unstructured, given *Object) (i
 }
 
 func (in *inventory) keep(o object) {
-	if o.given.Superseded {
-		return
+	// What only stands for another kind's pods owns none of a cluster's.
+	if kinds[o.kind].rank > 1 && o.reportedKind() == o.kind {
+		in.controllers[o.id()] = append(in.controllers[o.id()], len(in.objects))
 	}
 	in.objects = append(in.objects, o)
-	if kinds[o.kind].rank > 1 {
-		in.uids[o.id()] = append(in.uids[o.id()], o.GetUID())
-	}
 }
 
-// controlled reports whether another of the objects stands for o.
-func (in *inventory) controlled(o object) bool {
+// ownersOf returns the indexes of the objects that control o. There are several
+// if they share a name.
+func (in *inventory) ownersOf(o object) []int {
 	owner := metav1.GetControllerOfNoCopy(o)
-	if owner == nil || !isRead(owner.APIVersion, owner.Kind) || kinds[owner.Kind].rank <= kinds[o.kind].rank {
-		return false
+	if owner == nil || kinds[o.kind].rank == 0 || !isRead(owner.APIVersion, owner.Kind) || kinds[owner.Kind].rank <= kinds[o.kind].rank {
+		return nil
 	}
 	namespace := namespaceOf(o.GetNamespace())
-	for _, uid := range in.uids[objectName{owner.Kind, namespace, owner.Name}] {
-		if uid == "" || owner.UID == "" || uid == owner.UID {
-			return true
-		}
+	if owners := those(in.controllers[objectName{owner.Kind, namespace, owner.Name}], func(i int) bool {
+		uid := in.objects[i].GetUID()
+		return uid == "" || owner.UID == "" || uid == owner.UID
+	}); owners != nil {
+		return owners
 	}
 	// The ReplicaSet between a pod and its Deployment is often left out.
-	deployment, hashed := strings.CutSuffix(owner.Name, "-"+o.GetLabels()[appsv1.DefaultDeploymentUniqueLabelKey])
-	return owner.Kind == "ReplicaSet" && hashed && in.uids[objectName{"Deployment", namespace, deployment}] != nil
+	if deployment, hashed := strings.CutSuffix(owner.Name, "-"+o.GetLabels()[appsv1.DefaultDeploymentUniqueLabelKey]); hashed && owner.Kind == "ReplicaSet" {
+		return in.controllers[objectName{"Deployment", namespace, deployment}]
+	}
+	return nil
+}
+
+// topsOf returns the indexes of the objects that stand for what the owners control.
+func (in *inventory) topsOf(owners []int) (tops []int) {
+	for _, i := range owners {
+		if above := in.topsOf(in.ownersOf(in.objects[i])); above != nil {
+			tops = append(tops, above...)
+		} else if !in.objects[i].given.Superseded {
+			tops = append(tops, i)
+		}
+	}
+	slices.Sort(tops)
+	return slices.Compact(tops)
 }
