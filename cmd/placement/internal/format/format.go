@@ -2,7 +2,14 @@
 // file, which registers its types in one line.
 package format
 
-import "github.com/placement/placement/cmd/placement/internal/object"
+import (
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/placement/placement/cmd/placement/internal/object"
+	"github.com/placement/placement/impact"
+)
 
 // A format reads one type of object. One of its fields is set.
 type format struct {
@@ -26,20 +33,68 @@ func register(f format, group string, kinds ...string) bool {
 	return true
 }
 
-// A Reading is what one object says.
-type Reading struct {
-	// ForPools says that the object must be kept until the pools are read.
-	ForPools bool
+// typeOf files the kinds of the oldest groups, such as apps and extensions, under the
+// core group, since they have moved between those.
+func typeOf(o object.Object) object.Type {
+	if o.Group != object.Terraform && o.Type != object.PoolList && !strings.Contains(o.Group, ".") {
+		return object.Type{Kind: o.Kind}
+	}
+	return o.Type
 }
 
-// Read reads one object of the stream.
+// An ID is equal for two copies of one object.
+type ID struct {
+	object.Type
+	Namespace, Name string
+}
+
+// A Reading is what one object says.
+type Reading struct {
+	ID ID
+
+	// ForPools says that the object must be kept until the pools are read.
+	ForPools bool
+
+	Node      *corev1.Node
+	Objects   []impact.Object // workloads, and what they need
+	Requested []string        // the extended resources that those ask for
+	Scaling   *Scaling
+
+	StandsIn bool // the objects stand for pods that an operator or a chart makes
+	Inferred bool // and no table says so
+	Secret   Secret
+
+	Unread *object.Unread
+	Note   string // for "Not checked"
+	NoPods bool   // it is a custom resource in which none were found
+}
+
+// A Scaling is the least number of replicas that something keeps a workload at.
+type Scaling struct {
+	Kind, Name string
+	Least      int
+}
+
+// A Secret says what of a workload must not be printed.
+type Secret struct {
+	Name bool // with its namespace and part
+	Spec bool
+}
+
+// Read reads one object of the stream. The ID is set even with an error.
 func Read(o object.Object) (r Reading, err error) {
-	f, known := registry[o.Type]
+	r.ID = idOf(o)
+	r.Secret.Name = o.Secret.At("metadata", "name").Any() || o.Secret.At("metadata", "namespace").Any()
+	f, known := registry[r.ID.Type]
 	switch {
+	case o.Unrendered != nil:
+		err = readValues(o, &r)
 	case f.alone != nil:
 		err = f.alone(o, &r)
 	case known || mayMakeNodes(o):
 		r.ForPools = true
+	default:
+		err = readOther(o, &r)
 	}
 	return r, err
 }

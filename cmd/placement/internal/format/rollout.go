@@ -1,0 +1,18 @@
+package format
+
+import "github.com/placement/placement/cmd/placement/internal/object"
+
+var _ = register(format{alone: readRollout}, "argoproj.io", "Rollout")
+
+func readRollout(o object.Object, r *Reading) error {
+	m, err := markedOf(o)
+	if err != nil {
+		return err
+	}
+	spec := m.at("spec")
+	// The workload that it takes its template from is usually left at 0 replicas.
+	if from := spec.at("workloadRef"); from.exists() {
+		return r.scale(from, spec.at("replicas"))
+	}
+	return r.addStandIns(o, standIn{part: "spec.template", like: "Deployment", template: spec.at("template"), replicas: spec.at("replicas")})
+}
