@@ -17,6 +17,7 @@ import (
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/cmd/placement/internal/machine"
+	"github.com/placement/placement/cmd/placement/internal/object"
 	"github.com/placement/placement/internal/order"
 )
 
@@ -68,7 +69,7 @@ func (r *reader) read(data []byte, depth int) {
 		return
 	}
 	text := strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n"))
-	if text == "" {
+	if text = strings.ReplaceAll(text, object.Placeholder, unknown); text == "" {
 		return
 	}
 	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {

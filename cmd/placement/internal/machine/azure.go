@@ -14,7 +14,11 @@ func (t Type) onAKS(s Settings) (n node) {
 	}
 	n.cpu = budget{capacity: exactly(float64(t.CPUs) * 1000), reserved: exactly(reserved(t.CPUs))}
 	if parts := azureParts(t.Name); parts.constrained { // seen to reserve for the cores that are turned off
-		n.cpu.reserved.most = reserved(parts.cores)
+		cores := parts.cores
+		if parts.letters == "DS" || parts.letters == "GS" { // whose number is no count of cores
+			cores = 4 * t.CPUs
+		}
+		n.cpu.reserved.most = reserved(cores)
 	}
 	n.pods = s.pods(span{30, 250}, span{10, 250}, n.cpu) // the default depends on the cluster's network
 

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// A Provider is Karpenter on one cloud. Its value starts the labels by which it describes a machine.
+// A Provider picks a machine to suit a pod, as Karpenter does. Its value starts the labels by which it describes a machine.
 type Provider string
 
 // The providers.
@@ -17,11 +17,12 @@ const (
 	EKSAutoMode     Provider = "eks.amazonaws.com/instance-"
 	KarpenterAzure  Provider = "karpenter.azure.com/sku-"
 	KarpenterGoogle Provider = "karpenter.k8s.gcp/instance-"
+	ComputeClass    Provider = "cloud.google.com/machine-"
 )
 
 // Cloud returns the cloud that it runs on.
 func (p Provider) Cloud() Cloud {
-	return map[Provider]Cloud{KarpenterAWS: AWS, EKSAutoMode: AWS, KarpenterAzure: Azure, KarpenterGoogle: Google}[p]
+	return map[Provider]Cloud{KarpenterAWS: AWS, EKSAutoMode: AWS, KarpenterAzure: Azure, KarpenterGoogle: Google, ComputeClass: Google}[p]
 }
 
 // Offers reports whether it launches machines of a type.
@@ -45,7 +46,9 @@ func (p Provider) Labels(t Type) map[string]string {
 		}
 		labels[string(p)+name] = value
 	}
-	set("family", t.Family())
+	if set("family", t.Family()); p == ComputeClass {
+		return labels
+	}
 	set("cpu", strconv.Itoa(t.CPUs))
 	set("memory", strconv.Itoa(t.MemoryMiB))
 	switch t.Cloud {
@@ -62,16 +65,49 @@ func (p Provider) Labels(t Type) map[string]string {
 
 var awsFamily = regexp.MustCompile(`^([a-z]+)(?:-\d+tb)?(\d+)([a-z]*)`)
 
-func (t Type) awsLabels(set func(name, value string)) {
-	family, size, _ := strings.Cut(t.Name, ".")
-	set("size", size)
+// NameKeys are the labels that name a type, or a group of types.
+func (p Provider) NameKeys() []string {
+	if p == KarpenterAzure {
+		return []string{corev1.LabelInstanceTypeStable, string(p) + "name", string(p) + "series", string(p) + "family"}
+	}
+	return []string{corev1.LabelInstanceTypeStable, string(p) + "family"}
+}
+
+// LabelsOfName is Labels for a type or a family that the tables lack, and that one of the NameKeys names.
+func (p Provider) LabelsOfName(key, name string) map[string]string {
+	labels := map[string]string{key: name}
+	set := func(name, value string) { labels[string(p)+name] = value }
+	switch isType := key == corev1.LabelInstanceTypeStable; {
+	case p.Cloud() == AWS:
+		awsNameLabels(name, set)
+	case p.Cloud() == Google && isType:
+		set("family", Type{Cloud: Google, Name: name}.Family())
+	case p.Cloud() == Azure && azureName.MatchString(name):
+		labels[corev1.LabelInstanceTypeStable] = name
+		Type{Cloud: Azure, Name: name}.azureNameLabels(set)
+	}
+	return labels
+}
+
+// awsNameLabels takes a type or a family.
+func awsNameLabels(name string, set func(name, value string)) {
+	family, size, sized := strings.Cut(name, ".")
+	if set("family", family); sized {
+		set("size", size)
+	}
 	set("capability-flex", strconv.FormatBool(strings.Contains(family, "-flex")))
 	if m := awsFamily.FindStringSubmatch(family); m != nil {
 		set("category", m[1])
 		set("generation", m[2])
+	}
+}
+
+func (t Type) awsLabels(set func(name, value string)) {
+	awsNameLabels(t.Name, set)
+	if m := awsFamily.FindStringSubmatch(t.Name); m != nil {
 		// The letters after the generation name the processor, but for accelerated and early families.
 		switch general := !t.HasAccelerator(); {
-		case t.Arch == "arm64" && !strings.Contains(family, "gb"):
+		case t.Arch == "arm64" && !strings.Contains(t.Family(), "-gb"):
 			set("cpu-manufacturer", "aws")
 		case general && strings.HasPrefix(m[3], "a"):
 			set("cpu-manufacturer", "amd")
@@ -100,8 +136,9 @@ func (t Type) awsLabels(set func(name, value string)) {
 	}
 }
 
-func (t Type) azureLabels(set func(name, value string)) {
+func (t Type) azureNameLabels(set func(name, value string)) {
 	parts := azureParts(t.Name)
+	set("family", t.Family())
 	set("name", t.Name)
 	set("version", parts.version)
 	series := parts.letters + parts.features
@@ -109,7 +146,11 @@ func (t Type) azureLabels(set func(name, value string)) {
 		series += "_v" + parts.version
 	}
 	set("series", series)
-	set("gpu-name", parts.accelerator)
+}
+
+func (t Type) azureLabels(set func(name, value string)) {
+	t.azureNameLabels(set)
+	set("gpu-name", azureParts(t.Name).accelerator)
 	if t.GPUVendor == "" { // Which GPUs it counts depends on its version.
 		set("gpu-count", "0")
 		set("gpu-manufacturer", "")
