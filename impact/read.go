@@ -179,6 +179,8 @@ func (r *reader) workload(o object, typed metav1.Object) (w Workload, err error)
 	}
 	if o.kind == "DaemonSet" || w.spec.daemonPod {
 		w.Pod.Tolerations = withDaemonTolerations(w.Pod.Tolerations, s.HostNetwork)
+	} else {
+		w.Pod.Tolerations = withComputeClasses(w.Pod)
 	}
 	w.Pod.Tolerations = withDefaultTolerations(w.Pod.Tolerations)
 	overhead := s.Overhead

@@ -120,6 +120,29 @@ func withDefaultTolerations(ts placement.Tolerations) placement.Tolerations {
 	return ts
 }
 
+// computeClass is the key of the label and the taint on the nodes of a GKE ComputeClass.
+const computeClass = "cloud.google.com/compute-class"
+
+// withComputeClasses does what GKE does: a pod tolerates the classes that it selects.
+func withComputeClasses(p placement.Pod) placement.Tolerations {
+	var classes []string
+	if class, found := p.NodeSelector[computeClass]; found {
+		classes = append(classes, class)
+	}
+	for _, t := range p.Affinity.Node.Required {
+		for _, r := range t.MatchExpressions {
+			if r.Key == computeClass && r.Operator == placement.OpIn {
+				classes = append(classes, r.Values...)
+			}
+		}
+	}
+	for _, class := range classes {
+		untolerated := p.Tolerations.Untolerated(placement.Taints{{Key: computeClass, Value: class, Effect: placement.NoSchedule}})
+		p.Tolerations = append(p.Tolerations, untolerated.Tolerations()...)
+	}
+	return p.Tolerations
+}
+
 // A blueprint is a controller's template, with all that we know admission to add.
 type blueprint struct {
 	selector    placement.Labels
