@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/placement/placement/cmd/placement/internal/legacy/review"
+	"github.com/placement/placement/cmd/placement/internal/check"
 	"github.com/placement/placement/impact"
 )
 
@@ -38,7 +38,7 @@ func file(t testing.TB, documents ...string) string {
 func recorded(name string) string { return filepath.Join("testdata", "plans", name+".json") }
 
 type reviewed struct {
-	review.Result
+	check.Result
 	code int
 }
 

@@ -31,15 +31,15 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:   "placement",
 		Short: "Say which workloads a change of node pools breaks",
-		Long: `placement reads a change of Kubernetes node pools, and says which workloads it breaks
-and how to fix them. It knows the labels and taints that EKS, GKE, AKS and Karpenter add.
-It never writes to a cluster, and reaches none without --live.`,
+		Long: `placement reads a change of Kubernetes node pools or workloads, and says which workloads it
+breaks and how to fix them. It knows the machines, labels and taints of EKS, GKE, AKS and Karpenter.
+It never writes to a cluster, and uses no network without --live or --pull.`,
 		Example:       reviewExamples,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(reviewCommand(), poolsCommand())
+	root.AddCommand(reviewCommand(), checkCommand(), poolsCommand())
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see \"%s --help\"", err, c.CommandPath())
 	})

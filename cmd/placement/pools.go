@@ -3,14 +3,14 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/placement/placement/cmd/placement/internal/legacy/report"
-	"github.com/placement/placement/cmd/placement/internal/legacy/review"
+	"github.com/placement/placement/cmd/placement/internal/check"
+	"github.com/placement/placement/cmd/placement/internal/report"
 )
 
 func poolsCommand() *cobra.Command {
 	var in inputs
 	c := &cobra.Command{
-		Use:   "pools [--plan FILE] [--before FILE]... [--after FILE]... [--live] [FILE | DIR | -]...",
+		Use:   "pools" + inputsUsage,
 		Short: "Print the pools before and after a change, as they were understood",
 		Long: `Pools takes the inputs of review, and prints the pools before and after the change as JSON,
 with the labels and taints that their platforms add and what the Nodes fill in.`,
@@ -18,18 +18,11 @@ with the labels and taints that their platforms add and what the Nodes fill in.`
   placement pools --plan plan.json | jq '.after[] | {name, taints}'`,
 		DisableFlagsInUseLine: true,
 		RunE: func(c *cobra.Command, paths []string) error {
-			if err := in.check(); err != nil {
-				return err
-			}
-			read, err := in.read(c, paths)
+			snapshots, err := in.read(c, paths)
 			if err != nil {
 				return err
 			}
-			pools, err := review.Describe(read)
-			if err != nil {
-				return err
-			}
-			return report.JSON(c.OutOrStdout(), pools.Sides())
+			return report.JSON(c.OutOrStdout(), check.Pools(snapshots, false).Shown)
 		},
 	}
 	in.register(c)

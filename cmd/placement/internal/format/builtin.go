@@ -13,7 +13,8 @@ import (
 
 var (
 	_ = register(format{alone: readBuiltIn}, "", "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job", "CronJob",
-		"PersistentVolumeClaim", "PersistentVolume", "PodDisruptionBudget", "RuntimeClass")
+		"PersistentVolumeClaim", "PersistentVolume", "PodDisruptionBudget", "HorizontalPodAutoscaler", "RuntimeClass")
+	_ = register(format{alone: readBuiltIn}, "keda.sh", "ScaledObject")
 	_ = register(format{alone: readBuiltIn}, "node.k8s.io", "RuntimeClass")
 	_ = register(format{alone: readBuiltIn}, "resource.k8s.io", "DeviceClass")
 )
@@ -82,18 +83,5 @@ func (r *Reading) add(o object.Object, m marked, kind string, as impact.Object) 
 		}
 	}
 	r.Objects = append(r.Objects, as)
-	if path, isWorkload := templates[kind]; isWorkload {
-		r.addRequested(marked{data: data}.at(path...).at("spec"))
-	}
 	return nil
-}
-
-func (r *Reading) addRequested(pod marked) {
-	for _, c := range append(pod.at("containers").entries(), pod.at("initContainers").entries()...) {
-		for _, name := range append(c.at("resources", "limits").keys(), c.at("resources", "requests").keys()...) {
-			if strings.Contains(name, "/") {
-				r.Requested = append(r.Requested, name)
-			}
-		}
-	}
 }

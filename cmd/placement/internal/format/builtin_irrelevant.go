@@ -9,6 +9,9 @@ import (
 // eviction. That is most of a manifest, and most of its variables and secrets.
 func withoutIrrelevant(m marked, kind string) marked {
 	m = marked{}.taking(m, "apiVersion", "kind", "spec", "status", "scheduling", "overhead").with(relevantMetadata(m.at("metadata")), "metadata")
+	if spec := m.at("spec"); spec.at("scaleTargetRef").exists() {
+		return m.with(marked{}.taking(spec, "scaleTargetRef", "minReplicas", "maxReplicas", "minReplicaCount", "maxReplicaCount"), "spec")
+	}
 	path, isWorkload := templates[kind]
 	if !isWorkload || m.at(path...).at("spec").fields() == nil {
 		return m

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
 	"github.com/placement/placement/impact"
@@ -20,7 +21,7 @@ const (
 
 // withoutUnknown returns the known parts of an object, and what the others could
 // change. Leaving a part out only ever asks less of a node. The result is nil for a
-// budget, volume or class that is not known in full, which then counts as not given.
+// volume or class that is not known in full, which then counts as not given.
 func withoutUnknown(m marked, kind string) (data any, unknown impact.Unknown) {
 	if !m.unknown.Any() {
 		return m.data, 0
@@ -28,10 +29,10 @@ func withoutUnknown(m marked, kind string) (data any, unknown impact.Unknown) {
 	path, isWorkload := templates[kind]
 	s := scrubber{pod: append(slices.Clone(path), "spec"), isWorkload: isWorkload}
 	data, _ = s.scrub(m, nil)
-	if !isWorkload && s.unknown != 0 {
+	if s.unknown != 0 && (strings.HasPrefix(kind, "PersistentVolume") || strings.HasSuffix(kind, "Class")) {
 		return nil, 0
 	}
-	if known := (marked{data: data}); isWorkload && known.at(s.pod...).data == nil && s.unknown != 0 {
+	if known := (marked{data: data}); known.at(s.pod...).data == nil && s.unknown != 0 {
 		data = known.with(literal(map[string]any{}), s.pod...).data
 	}
 	return data, s.unknown

@@ -55,10 +55,8 @@ type Reading struct {
 	// ForPools says that the object must be kept until the pools are read.
 	ForPools bool
 
-	Node      *corev1.Node
-	Objects   []impact.Object // workloads, and what they need
-	Requested []string        // the extended resources that those ask for
-	Scaling   *Scaling
+	Node    *corev1.Node
+	Objects []impact.Object // workloads, and what they need
 
 	StandsIn bool // the objects stand for pods that an operator or a chart makes
 	Inferred bool // and no table says so
@@ -67,12 +65,6 @@ type Reading struct {
 	Unread *object.Unread
 	Note   string // for "Not checked"
 	NoPods bool   // it is a custom resource in which none were found
-}
-
-// A Scaling is the least number of replicas that something keeps a workload at.
-type Scaling struct {
-	Kind, Name string
-	Least      int
 }
 
 // A Secret says what of a workload must not be printed.
@@ -97,4 +89,10 @@ func Read(o object.Object) (r Reading, err error) {
 		err = readOther(o, &r)
 	}
 	return r, err
+}
+
+// HoldsPods reports whether the object is a workload, or stands for some.
+func (r *Reading) HoldsPods() bool {
+	_, isWorkload := templates[r.ID.Kind]
+	return r.Objects != nil && (r.StandsIn || isWorkload || r.ID.Kind == "ReplicationController")
 }

@@ -49,9 +49,6 @@ func readTerraformWorkload(o object.Object, r *Reading) error {
 	}
 	o.Metadata = object.Metadata{Name: m.at("metadata", "name").text(), Namespace: metadata.at("namespace").text()}
 	r.ID, r.Secret.Name = idOf(o), metadata.at("name").holdsSecret() || metadata.at("namespace").holdsSecret()
-	if kind == "HorizontalPodAutoscaler" {
-		return r.scale(m.at("spec", "scaleTargetRef"), m.at("spec", "minReplicas"))
-	}
 	return r.addBuiltIn(o, m)
 }
 
