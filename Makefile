@@ -6,7 +6,7 @@ TESTFLAGS ?=
 FUZZTIME ?= 20s
 
 # The releases whose programs must still build, and whose state must still open.
-RELEASES := fc16528 29151fb
+RELEASES := fc16528 29151fb a852085
 
 # Installed tools live outside the checkout, in a folder for each version.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/placement

@@ -13,8 +13,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/placement/placement/cmd/placement/internal/check"
+	"github.com/placement/placement/cmd/placement/internal/report"
 	"github.com/placement/placement/impact"
 )
+
+var formats = report.Formats
 
 type output struct {
 	code           int

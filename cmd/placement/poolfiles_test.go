@@ -134,7 +134,7 @@ func TestPoolsOfTwoKindsMayShareAName(t *testing.T) {
 }
 
 func TestWrittenPoolsAreTakenAsTheyAre(t *testing.T) {
-	const dir = "../../examples/review/"
+	const dir = "testdata/written/"
 	r := reviewOf(t, "--before", dir+"before.yaml", "--after", dir+"after.yaml", dir+"workloads.yaml")
 	assert.Equal(t, map[string]string{"db": "Stranded", "exporter": "Dropped gpu", "report": "Evicted batch, Unsure"}, r.outcomes())
 }

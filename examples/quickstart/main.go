@@ -16,7 +16,7 @@ func main() {
 }
 
 func keeper(config string) string {
-	taints, err := placement.ParseTaints(config) // refuses what the API server would
+	taints, err := placement.ParseTaints(config) // reads any spelling, and checks the API server's rules
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -18,6 +18,7 @@ type entry struct {
 	format.Reading
 	rank   rank
 	sides  object.Sides
+	saved  bool // it is in a file, and not from --live
 	owner  *format.ID
 	digest [8]byte // equal for identical manifests
 	fault  *fault
@@ -48,7 +49,7 @@ const (
 )
 
 func newEntry(o object.Object, r format.Reading, err error) *entry {
-	e := &entry{Reading: r, sides: o.Sides}
+	e := &entry{Reading: r, sides: o.Sides, saved: o.Input != object.FromLive}
 	switch {
 	case o.Input == object.FromChange:
 		e.rank = changed
@@ -94,10 +95,11 @@ func (h history) of(r rank, side object.Sides) (found history) {
 		if e.rank != r || !e.sides.Has(side) {
 			continue
 		}
-		if r == stored { // a saved list may be newer than --live, or the other way round
-			found = history{e}
-		} else if !slices.ContainsFunc(found, e.isCopyOf) {
+		switch {
+		case r != stored && !slices.ContainsFunc(found, e.isCopyOf):
 			found = append(found, e)
+		case r == stored && (found == nil || e.saved): // a server has one object of a name
+			found = history{e}
 		}
 	}
 	return found
