@@ -18,11 +18,14 @@ import (
 var (
 	karpenter      = declared.Kind{Name: "Karpenter", NameLabel: wellknown.KarpenterPool, Sources: []wellknown.Source{wellknown.Karpenter}, ToOrder: true}
 	computeClass   = declared.Kind{Name: "ComputeClass", NameLabel: gkePrefix + "compute-class", Sources: []wellknown.Source{wellknown.GKE}, ToOrder: true}
-	eksManaged     = declared.Kind{Name: "EKS", NameLabel: wellknown.EKSPool, Sources: []wellknown.Source{wellknown.EKS}}
-	eksSelfManaged = declared.Kind{Name: "eksctl", NameLabel: wellknown.EksctlPool, Sources: []wellknown.Source{{Adds: []string{"alpha.eksctl.io/", "k8s.io/cloud-provider-aws"}}}}
-	gke            = declared.Kind{Name: "GKE", NameLabel: wellknown.GKEPool, Sources: []wellknown.Source{wellknown.GKE}}
-	aks            = declared.Kind{Name: "AKS", NameLabel: wellknown.AKSPool, Sources: []wellknown.Source{wellknown.AKS}}
+	eksManaged     = declared.Kind{Name: "EKS", NameLabel: wellknown.EKSPool, Sources: []wellknown.Source{wellknown.EKS, onAWS}}
+	eksSelfManaged = declared.Kind{Name: "eksctl", NameLabel: wellknown.EksctlPool, Sources: []wellknown.Source{{Adds: []string{"alpha.eksctl.io/"}, Shares: []string{nodeLifecycle}}, onAWS}}
+	gke            = declared.Kind{Name: "GKE", NameLabel: wellknown.GKEPool, Sources: []wellknown.Source{wellknown.GKE, {Shares: []string{calicoReady}}}}
+	aks            = declared.Kind{Name: "AKS", NameLabel: wellknown.AKSPool, Sources: []wellknown.Source{wellknown.AKS, {Shares: []string{"node-role.kubernetes.io/agent"}}}}
 )
+
+// onAWS holds what the cloud's controller, its network plugin and its storage driver set on any node.
+var onAWS = wellknown.Source{Adds: []string{"k8s.io/cloud-provider-aws", "topology.k8s.aws/", "vpc.amazonaws.com/"}}
 
 // Kinds lists the sorts of pool that a label names. A node is of the first known
 // pool that its labels name.
@@ -41,6 +44,9 @@ const (
 	gkePrefix    = "cloud.google.com/"
 	aksPrefix    = "kubernetes.azure.com/"
 	capacityType = "karpenter.sh/capacity-type"
+
+	nodeLifecycle = "node-lifecycle"
+	calicoReady   = "projectcalico.org/ds-ready"
 )
 
 // IsAccelerator reports whether an extended resource is hardware that only some

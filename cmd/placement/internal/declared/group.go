@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/placement/placement"
+	"github.com/placement/placement/cmd/placement/internal/object"
 	"github.com/placement/placement/cmd/placement/internal/setting"
 	"github.com/placement/placement/impact"
 	"github.com/placement/placement/internal/order"
@@ -24,6 +25,8 @@ type Group struct {
 	// known. The given Nodes refine them, and the largest then fills in the amounts
 	// that Allocatable does not list.
 	Offers []Offer
+
+	NoNVIDIA bool // none of its machines has a GPU of NVIDIA's, whatever Resources says
 
 	SecretValues  []string // the keys of the labels whose values are derived from a secret
 	SecretAmounts bool     // its size, its limits or what its nodes offer is
@@ -55,7 +58,7 @@ func (g *Group) StateAny(key string, s setting.Texts) {
 		g.SecretValues = append(g.SecretValues, key)
 	}
 	switch values := order.Set(s.Value); {
-	case s.IsUnknown() || slices.ContainsFunc(values, func(v string) bool { return !syntax.IsValue(v) }):
+	case s.IsUnknown() || slices.ContainsFunc(values, func(v string) bool { return !syntax.IsValue(v) || object.IsPlaceholder(v) }):
 		g.UnknownLabels = append(g.UnknownLabels, key)
 	case len(values) == 1:
 		g.Set(key, values[0])
@@ -68,8 +71,10 @@ func (g *Group) StateAny(key string, s setting.Texts) {
 func (g *Group) StateIf(condition setting.Flag, key, value string) {
 	if condition.Value || condition.IsUnknown() {
 		g.State(key, setting.Derived(value, condition.Mark))
-	} else {
-		g.Lacks(key)
+		return
+	}
+	if g.Lacks(key); condition.Secret {
+		g.SecretValues = append(g.SecretValues, key)
 	}
 }
 

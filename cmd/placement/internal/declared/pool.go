@@ -1,6 +1,7 @@
 package declared
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/placement/placement"
@@ -25,6 +26,19 @@ type Pool struct {
 	Settings   Settings // what to compare across the change
 	Problems   []Problem
 	NotChecked []string // each follows "Pool NAME: "
+
+	Placeholders string   // any text that changes with those in its declaration
+	Undeletable  *Problem // why its deletion would fail
+}
+
+// Same reports whether two pools say the same, wherever they are declared.
+func (p *Pool) Same(other *Pool) bool {
+	if p == nil || other == nil {
+		return p == other
+	}
+	moved := *other
+	moved.Origin = p.Origin
+	return reflect.DeepEqual(p, &moved)
 }
 
 // An ID tells a pool from the others of its cluster.
@@ -77,4 +91,16 @@ func TaintProblem(what string, t Taint, detail string) Problem {
 	text := setting.Is(t.Key.Value + "=" + value + ":" + t.Effect.Value)
 	text.Secret = t.Mark().Secret
 	return Problem{what, t.Key.Value, text, detail}
+}
+
+// NewValue stands, in what package impact is given, for a pool's name or a taint's value
+// that is known only after the apply. Such a name is new, so no workload selects it.
+const NewValue = "known-after-apply"
+
+// NameInLabels returns the value of the labels that name the pool.
+func (p *Pool) NameInLabels() setting.Text {
+	if p.Name.IsUnknown() {
+		return setting.Is(NewValue)
+	}
+	return p.Name
 }

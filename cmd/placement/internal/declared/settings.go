@@ -19,11 +19,14 @@ type Role uint8
 
 // The roles, which may be combined.
 const (
-	Rolls   Role = 1 << iota // the platform replaces the nodes
-	Machine                  // the hardware or its image is another, so running nodes say little of the next
-	Subnets                  // zones that are not stated may be others
-	Digest                   // the report says that it changes, and shows no value
-	Quiet                    // the report does not mention it
+	Rolls     Role = 1 << iota // the platform replaces the nodes
+	Recreates                  // as Rolls, but it deletes them as it would the pool
+	Machine                    // the hardware or its image is another, so running nodes say little of the next
+	Subnets                    // zones that are not stated may be others
+	Digest                     // the report says that it changes, and shows no value
+	Quiet                      // the report does not mention it
+	Expected                   // that it is unknown needs no line under "Not checked"
+	Computed                   // a provider fills it in, so the report mentions only a new value that is known
 )
 
 // Settings lists a pool's settings, in the order to show them.

@@ -67,26 +67,33 @@ func (k Kind) Sets(key string) bool {
 // Needs is what the workloads make it worth saying of a pool. It is the same on both
 // sides, and empty if no workloads are given.
 type Needs struct {
-	// Labels holds each key that a workload or its volumes read, by its stable name,
+	// Labels holds each key that a workload selects on, by its stable name,
 	// with the values that they name.
 	Labels    map[string][]string
 	Requested map[string]bool // resources
 	Workloads []impact.Workload
+	Nodes     []*corev1.Node // all that are given
 }
 
 // A Shape is what a platform makes of a pool.
 type Shape struct {
 	Groups      []Group // with none it has no nodes
 	SizeUnknown bool
+	FixedSize   bool // its nodes are spread evenly over its zones
 
 	Rules   platform.Rules // for the pool's labels and taints
 	Keys    []string       // the labels that its owner declares in another way, as with requirements
+	Labels  []Label        // those that its user data sets
 	Added   []AddedTaint
 	Subnets int // how many it has, each in one zone; 0 if that is not known
 
 	// Opaque is user data that cannot be read, and may add any label or taint. It is
 	// unset for none, and otherwise any text that changes with it.
 	Opaque setting.Text
+
+	// If either of these is set, Opaque may add only these labels, and taints only if it says so.
+	OpaqueLabels []string
+	OpaqueTaints bool
 
 	OnDelete, OnReplace impact.Drain
 

@@ -38,12 +38,18 @@ func Pools(objects []object.Object) (found []Declaration, notes []string, err er
 	all := newIndex(objects)
 	for _, e := range all.entries {
 		read := registry[e.Type].pools
+		if read == nil {
+			refuseMisspelled(e)
+		}
 		if read == nil || e.Resource != nil && e.Resource.IsData {
 			continue
 		}
 		for _, p := range read(e) {
 			if p.Origin == (object.Origin{}) {
 				p.Origin = e.Origin
+			}
+			if p.Placeholders == "" {
+				p.Placeholders = e.Placeholders()
 			}
 			found = append(found, Declaration{p, e.side, e.Object})
 		}

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -69,6 +70,11 @@ func (e *entry) earlier() *entry {
 	return e.all.before[e.Resource.Address]
 }
 
+// later returns the resource at e's address after the apply, or nil.
+func (e *entry) later() *entry {
+	return first(e.all.byType[typeOnSide{e.Type, object.After}], func(o *entry) bool { return o.Resource == e.Resource })
+}
+
 // others returns the objects of a type on e's side, from every input.
 func (e *entry) others(t object.Type) []*entry { return e.all.byType[typeOnSide{t, e.side}] }
 
@@ -106,7 +112,8 @@ func (e *entry) named(t object.Type, name string, side object.Sides) *entry {
 // and so says nothing of the side before.
 func IsTheChange(argument, after *object.Object) bool {
 	return argument.Input == object.FromArgument && argument.Metadata.UID == "" && argument.Sides == object.Both &&
-		after.Input == object.FromChange && slices.Equal(argument.JSON, after.JSON)
+		after.Input == object.FromChange && after.Sides.Has(object.After) && argument.Type == after.Type && argument.Metadata.Name == after.Metadata.Name &&
+		bytes.Equal(setting.Read(*argument).JSON(), setting.Read(*after).JSON())
 }
 
 // terraform returns the type of a plan's resource.

@@ -30,6 +30,16 @@ func mayMakeNodes(o object.Object) bool {
 	return o.Group != "kafka.strimzi.io" && kindMakesNodes.MatchString(o.Kind)
 }
 
+// refuseMisspelled fails on what was meant to be a NodePool. Left out, it would count as deleted.
+func refuseMisspelled(e *entry) {
+	switch {
+	case e.Kind == "NodePool" && !strings.Contains(e.Group, "."):
+		e.Get("apiVersion").Fail("karpenter.sh/v1")
+	case e.Group == "karpenter.sh" && !e.Get("spec", "template").IsNull():
+		e.Get("kind").Fail("NodePool")
+	}
+}
+
 // unreadMakers names what may make nodes and is not read, on either side.
 func unreadMakers(objects []object.Object) (notes []string) {
 	names := map[string][]string{}

@@ -16,20 +16,26 @@ type config struct {
 	refers  bool // to another resource
 }
 
-func (c config) field(name string) config {
+// inside returns what holds for each part of a value. A block that is omitted but has
+// known parts is a dynamic one.
+func (c config) inside(unknown bool) config {
+	return config{omitted: c.omitted && unknown, refers: c.refers}
+}
+
+func (c config) field(name string, unknown bool) config {
 	if c.block == nil {
-		return config{refers: c.refers} // an omitted block may be a dynamic one
+		return c.inside(unknown)
 	}
 	refers, set := c.block.Attributes[name]
 	blocks := c.block.Blocks[name]
 	return config{blocks: blocks, omitted: !set && blocks == nil, refers: refers}
 }
 
-func (c config) entry(i int) config {
+func (c config) entry(i int, unknown bool) config {
 	if i < len(c.blocks) {
 		return config{block: c.blocks[i]}
 	}
-	return config{refers: c.refers}
+	return c.inside(unknown)
 }
 
 // Computed is for an attribute that the provider fills in, so that a plan which

@@ -1,7 +1,6 @@
 package setting
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -56,8 +55,13 @@ func (r Reader) Err() error {
 
 // Fail records that the value is not what it should be.
 func (r Reader) Fail(want string) {
+	r.Refuse(fmt.Errorf("%s: want %s", strings.TrimPrefix(r.path, "."), want))
+}
+
+// Refuse records a fault of the object.
+func (r Reader) Refuse(err error) {
 	if r.err != nil && *r.err == nil {
-		*r.err = fmt.Errorf("%s: want %s", strings.TrimPrefix(r.path, "."), want)
+		*r.err = err
 	}
 }
 
@@ -110,17 +114,17 @@ func (r Reader) Get(fields ...string) Reader {
 		if r.data != nil && !r.IsMap() && !r.IsUnknown() {
 			r.Fail("a map")
 		}
+		r.config = r.config.field(field, r.IsUnknown())
 		r = r.descend(field, "."+field, func(data any) any {
 			m, _ := data.(map[string]any)
 			return m[field]
 		})
-		r.config = r.config.field(field)
 	}
 	return r
 }
 
 func (r Reader) at(i int) Reader {
-	r.config = r.config.entry(i)
+	r.config = r.config.entry(i, r.IsUnknown())
 	return r.descend(strconv.Itoa(i), fmt.Sprintf("[%d]", i), func(data any) any {
 		if list, _ := data.([]any); i < len(list) {
 			return list[i]
@@ -128,6 +132,9 @@ func (r Reader) at(i int) Reader {
 		return nil
 	})
 }
+
+// First returns the first entry of a list.
+func (r Reader) First() Reader { return r.at(0) }
 
 // Block follows blocks of Terraform that may be given once, and so are lists of one.
 func (r Reader) Block(fields ...string) Reader {
@@ -233,14 +240,6 @@ func (r Reader) Number() Number {
 		n = 0
 	}
 	return Number{n, t.Mark}
-}
-
-// Digest returns a text that changes with the value's known parts, and shows none of them.
-func (r Reader) Digest() Text {
-	if r.IsEmpty() {
-		return Text{Mark: r.Mark()}
-	}
-	return Derived(fmt.Sprintf("%x", sha256.Sum256(r.JSON())), r.Mark())
 }
 
 // JSON returns the value's known parts, with no regard for secrets.

@@ -1,0 +1,210 @@
+package cloud
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/placement/placement/cmd/placement/internal/bootstrap"
+	"github.com/placement/placement/cmd/placement/internal/declared"
+	"github.com/placement/placement/cmd/placement/internal/machine"
+	"github.com/placement/placement/cmd/placement/internal/object"
+	"github.com/placement/placement/cmd/placement/internal/setting"
+	"github.com/placement/placement/impact"
+	"github.com/placement/placement/internal/wellknown"
+	"github.com/placement/placement/platform"
+)
+
+// An EKSGroup is a node group of Amazon EKS.
+type EKSGroup struct {
+	SelfManaged bool // EKS does not know it, so it lacks EKS's labels
+	Eksctl      bool // eksctl made it
+
+	AMIType       setting.Text  // such as AL2023_ARM_64_STANDARD or CUSTOM, or eksctl's name for a family
+	CapacityTypes setting.Texts // ON_DEMAND, SPOT or CAPACITY_BLOCK
+	InstanceTypes setting.Texts
+	Subnets       int
+	Zones         setting.Texts
+	MinNodes      setting.Number
+	MaxNodes      setting.Number
+	DiskGiB       setting.Number // unless the template says
+	ForceUpdate   bool
+
+	Template LaunchTemplate
+}
+
+// A LaunchTemplate is the version of a template that a group uses. The zero value is none.
+type LaunchTemplate struct {
+	ID, Version setting.Text
+	Outside     bool // no input has this version, so it may say anything
+
+	InstanceType   setting.Text
+	Image          setting.Text
+	UserData       []setting.Text // read in order
+	DiskGiB        setting.Number
+	ThreadsPerCore setting.Number
+	CoreCount      setting.Number
+	HasEFA         bool // its driver sets huge pages aside
+}
+
+// Kind implements declared.Spec.
+func (e EKSGroup) Kind() declared.Kind {
+	if e.SelfManaged {
+		return eksSelfManaged
+	}
+	return eksManaged
+}
+
+// Describe implements declared.Spec. EKS adds no taint, even for GPUs, Arm or spot.
+func (e EKSGroup) Describe(p *declared.Pool, _ declared.Needs) declared.Shape {
+	s := declared.Shape{Rules: platform.EKS.Rules(), Subnets: e.Subnets, FixedSize: e.MaxNodes.Has() && e.MinNodes.Same(e.MaxNodes)}
+	var g declared.Group
+	if limit := s.Rules.PoolNames.MaxLength; len(p.Name.Value) > limit && !object.IsPlaceholder(p.Name.Value) && (e.Eksctl || !e.SelfManaged) {
+		s.Problems = append(s.Problems, declared.Problem{What: "name", Detail: fmt.Sprintf("it is the value of a label, so it may have at most %d characters", limit)})
+	}
+	if e.SelfManaged {
+		s.Rules = platform.Rules{Name: "eksctl", KubeletLabels: true}
+	} else {
+		g.StateAny(eksPrefix+"capacityType", e.CapacityTypes)
+		// Their values are left out, or every new version would count as another machine.
+		if e.Template.ID.State != setting.Unset || e.Template.Version.State != setting.Unset {
+			g.Has(eksPrefix+"sourceLaunchTemplateId", eksPrefix+"sourceLaunchTemplateVersion")
+		}
+	}
+	if e.Eksctl {
+		e.eksctlLabels(&g, p)
+	}
+	g.Lacks(eksPrefix + "compute-type") // only Fargate, hybrid and Auto Mode nodes have it
+	g.State(corev1.LabelOSStable, setting.Map(e.AMIType, imageOS))
+	g.State(corev1.LabelTopologyRegion, p.Location)
+	stateZones(&g, e.Zones)
+	e.machines(&g, e.Template.describe(&s, &g))
+	s.OnDelete, s.OnReplace = e.drains()
+	s.Resize(g, e.MaxNodes)
+	return s
+}
+
+func (e EKSGroup) eksctlLabels(g *declared.Group, p *declared.Pool) {
+	g.State("alpha.eksctl.io/cluster-name", p.Cluster)
+	g.State(wellknown.EksctlPool, p.Name)
+	if family := e.AMIType.Value; e.SelfManaged && (family == "AmazonLinux2" || strings.HasPrefix(family, "Ubuntu")) {
+		g.StateAny(nodeLifecycle, setting.Map(e.CapacityTypes, func(types []string) (values []string) {
+			for _, t := range types {
+				values = append(values, strings.ToLower(strings.ReplaceAll(t, "_", "-"))) // † for on-demand
+			}
+			return values
+		}))
+	}
+}
+
+func (e EKSGroup) machines(g *declared.Group, s machine.Settings) {
+	if ami := e.AMIType.Certain(); strings.Contains(ami.Value, "ARM_64") {
+		g.State(corev1.LabelArchStable, setting.Derived(arm64, ami.Mark))
+	} else if strings.Contains(ami.Value, "x86_64") {
+		g.State(corev1.LabelArchStable, setting.Derived(amd64, ami.Mark))
+	}
+	s.Image = cmp.Or(machine.ImageOf(e.AMIType.Value), s.Image)
+	disk := e.DiskGiB.Certain()
+	if s.DiskGiB == 0 {
+		s.DiskGiB = amount(disk)
+	}
+	switch {
+	case e.SelfManaged || e.AMIType.Value == "CUSTOM":
+		s.Manager = machine.SelfManaged
+	case !e.AMIType.IsUnknown():
+		s.Manager = machine.Managed
+	}
+	g.SecretAmounts = g.SecretAmounts || disk.Secret
+	stateMachines(g, machine.AWS, e.InstanceTypes, s)
+	if !e.Template.CoreCount.IsAbsent() { // the tables count all of a type's cores
+		for _, o := range g.Offers {
+			delete(o.Least, corev1.ResourceCPU)
+			delete(o.Most, corev1.ResourceCPU)
+		}
+	}
+	if s.Manager == machine.Managed && lookUp(machine.AWS, e.InstanceTypes) != nil {
+		// Every node may get the smallest type's limit on pods.
+		fewest := slices.MinFunc(g.Offers, func(a, b declared.Offer) int { return a.Least.Pods().Cmp(*b.Least.Pods()) }).Least[corev1.ResourcePods]
+		for _, o := range g.Offers {
+			o.Least[corev1.ResourcePods] = fewest
+		}
+	}
+}
+
+func (e EKSGroup) drains() (onDelete, onReplace impact.Drain) {
+	onDelete = impact.Drain{By: "EKS", Forced: true, Seconds: 5 * 60} // † its guide says "a few minutes"
+	onReplace = impact.Drain{By: "EKS", Forced: e.ForceUpdate, Seconds: 15 * 60}
+	if e.Eksctl {
+		onDelete = impact.Drain{By: "eksctl", Seconds: 25 * 60} // † its default --timeout
+	}
+	if e.SelfManaged {
+		onReplace = onDelete
+	}
+	return onDelete, onReplace
+}
+
+// describe adds to a shape what the template's user data sets, and returns what the
+// template says of the room in a node.
+func (t LaunchTemplate) describe(s *declared.Shape, g *declared.Group) machine.Settings {
+	disk := t.DiskGiB.Certain()
+	settings := machine.Settings{DiskGiB: amount(disk), ThreadsPerCore: amount(t.ThreadsPerCore)}
+	g.SecretAmounts = disk.Secret || t.ThreadsPerCore.Secret
+	if t.HasEFA {
+		settings.HugePagesMiB = machine.Unknown
+	}
+	var opaque []setting.Text
+	unreadable := func(text setting.Text) {
+		opaque, s.OpaqueLabels, s.OpaqueTaints = append(opaque, text), append(s.OpaqueLabels, declared.AnyLabel), true
+		settings.MaxPods, settings.UnknownReserved = cmp.Or(settings.MaxPods, machine.Unknown), true
+	}
+	if t.Outside {
+		unreadable(setting.Derived(t.ID.Value+" "+t.Version.Value, t.ID.Mark, t.Version.Mark))
+		settings.DiskGiB = machine.Unknown
+	}
+	for _, text := range t.UserData {
+		if text.IsUnknown() {
+			unreadable(text)
+			continue
+		}
+		n := bootstrap.Read(text.Value)
+		for _, key := range slices.Sorted(maps.Keys(n.Labels)) {
+			s.Labels = append(s.Labels, declared.Label{Key: setting.Derived(key, text.Mark), Value: setting.Derived(n.Labels[key], text.Mark)})
+		}
+		for _, taint := range n.Taints {
+			part := func(value string) setting.Text { return setting.Derived(value, text.Mark) }
+			s.Added = append(s.Added, declared.AddedTaint{
+				Taint: declared.Taint{Key: part(taint.Key), Value: part(taint.Value), Effect: part(string(taint.Effect))}, Why: "its user data adds it",
+			})
+		}
+		if len(n.UnknownLabels) > 0 || n.UnknownTaints {
+			opaque, s.OpaqueLabels, s.OpaqueTaints = append(opaque, text), append(s.OpaqueLabels, n.UnknownLabels...), s.OpaqueTaints || n.UnknownTaints
+		}
+		settings.Kubelet = overlaid(settings.Kubelet, n.Kubelet)
+		settings.Image, settings.LocalDisks = cmp.Or(settings.Image, n.Image), settings.LocalDisks || n.LocalDisks
+		g.SecretAmounts = g.SecretAmounts || text.Secret
+	}
+	if opaque != nil {
+		s.Opaque = setting.Map(setting.List(opaque...), func(texts []string) string { return strings.Join(texts, "\n") })
+	}
+	return settings
+}
+
+// overlaid returns a kubelet's settings once later ones are applied.
+func overlaid(k, later machine.Kubelet) machine.Kubelet {
+	k.MaxPods, k.PodsPerCore = cmp.Or(later.MaxPods, k.MaxPods), cmp.Or(later.PodsPerCore, k.PodsPerCore)
+	k.UnknownReserved = k.UnknownReserved || later.UnknownReserved
+	if later.KubeReserved != nil {
+		k.KubeReserved = later.KubeReserved
+	}
+	if later.SystemReserved != nil {
+		k.SystemReserved = later.SystemReserved
+	}
+	if later.EvictionHard != nil {
+		k.EvictionHard = later.EvictionHard
+	}
+	return k
+}

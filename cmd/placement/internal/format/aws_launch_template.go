@@ -1,0 +1,104 @@
+package format
+
+import (
+	"slices"
+
+	"github.com/placement/placement/cmd/placement/internal/cloud"
+	"github.com/placement/placement/cmd/placement/internal/object"
+	"github.com/placement/placement/cmd/placement/internal/setting"
+)
+
+var _ = register(format{referredTo: true}, object.Terraform, "aws_launch_template", "aws_subnet")
+
+// launchTemplateOf finds the template that a block names by its id or name, and its version.
+func launchTemplateOf(from *entry, use setting.Reader) cloud.LaunchTemplate {
+	if use.IsNull() {
+		return cloud.LaunchTemplate{}
+	}
+	kind, id, name := terraform("aws_launch_template"), use.Get("id").Text(), use.Get("name").Text()
+	found := from.find(kind, func(e *entry) bool {
+		return id.Has() && e.Get("id").Text().Same(id) || name.Has() && e.Get("name").Text().Same(name)
+	})
+	if found == nil && !id.Has() && !name.Has() {
+		found = from.referredTo(kind)
+	}
+
+	// A new or replaced group shows only the one of id and name that it was given.
+	t := cloud.LaunchTemplate{ID: id, Version: use.Get("version").Text()}
+	if !id.Has() && found != nil {
+		t.ID = found.Get("id").Text()
+	} else if !id.Has() && use.Old().Get("name").Text().Same(name) {
+		t.ID = use.Old().Get("id").Text()
+	}
+	v := templateVersion(found, t.Version)
+	if t.Outside = v == nil; t.Outside {
+		return t
+	}
+	t.InstanceType, t.Image = v.Get("instance_type").Text(), v.Get("image_id").Text()
+	if data := v.Get("user_data").Text(); !data.IsAbsent() {
+		t.UserData = []setting.Text{data}
+	}
+	t.ThreadsPerCore, t.CoreCount = positive(v.Block("cpu_options").Get("threads_per_core")), positive(v.Block("cpu_options").Get("core_count"))
+	t.HasEFA = slices.ContainsFunc(v.Get("network_interfaces").List(), func(i setting.Reader) bool { return i.Get("interface_type").Text().Value == "efa" })
+	t.DiskGiB = podsVolume(v.Get("block_device_mappings").List())
+	return t
+}
+
+// podsVolume returns the size of the volume that holds the pods' files. Which of
+// several that is depends on the image, as Bottlerocket's is its second.
+func podsVolume(mappings []setting.Reader) (size setting.Number) {
+	for i, m := range mappings {
+		own := positive(m.Block("ebs").Get("volume_size").Computed())
+		device := m.Get("device_name").Text().Value
+		if i > 0 && !own.Same(size) || len(mappings) == 1 && device != "/dev/xvda" && device != "/dev/sda1" {
+			return setting.NotKnown[int]()
+		}
+		size = own
+	}
+	return size
+}
+
+// positive reads a number for which Terraform stores 0 if it is not set.
+func positive(r setting.Reader) setting.Number {
+	n := r.Number()
+	if n.State == setting.Known && n.Value == 0 {
+		n.State = setting.Unset
+	}
+	return n
+}
+
+// templateVersion finds a version of a template, or returns nil. A plan shows only the
+// latest on each side, and a group may stay on the earlier one.
+func templateVersion(template *entry, version setting.Text) *entry {
+	if template == nil {
+		return nil
+	}
+	isNew := template.side == object.After && template.earlier() == nil
+	for ; template != nil; template = template.earlier() {
+		wanted := version
+		if version.Value == "$Default" {
+			wanted = template.Get("default_version").Text()
+		}
+		if wanted.Same(template.Get("latest_version").Text()) || wanted.Value == "$Latest" || wanted.IsUnknown() || wanted.Value == "1" && isNew {
+			return template
+		}
+	}
+	return nil
+}
+
+// subnetZones returns the zones of some subnets. They are unknown unless the plan has every one.
+func subnetZones(from *entry, ids setting.Texts) setting.Texts {
+	zones := []setting.Text{{Mark: ids.Mark}}
+	for _, id := range ids.Value {
+		hasID := func(e *entry) bool { return e.Get("id").Text().Value == id }
+		subnet := from.find(terraform("aws_subnet"), hasID)
+		if subnet == nil {
+			subnet = first(from.all.byType[typeOnSide{terraform("aws_subnet"), object.Both &^ from.side}], hasID)
+		}
+		if subnet == nil || !subnet.Get("availability_zone").Text().Has() {
+			return setting.Derived([]string(nil), ids.Mark, setting.Mark{State: setting.Unknown})
+		}
+		zones = append(zones, subnet.Get("availability_zone").Text())
+	}
+	return setting.List(zones...)
+}
