@@ -80,6 +80,11 @@ type Pool struct {
 	// Values that share a name share them.
 	Limits corev1.ResourceList `json:"limits,omitempty" yaml:"limits,omitempty"`
 
+	// Machines are the types that it picks among, if it makes each node to suit a pod.
+	// A pod then fits only if one of them has both its labels and room for it. The
+	// other fields describe all of them together, and only those are encoded.
+	Machines []*Machine `json:"-" yaml:"-"`
+
 	// Nodes are the names of the pool's running nodes, before a change. They show
 	// which pool a given Pod runs on.
 	Nodes []string `json:"nodes,omitempty" yaml:"nodes,omitempty"`

@@ -175,10 +175,13 @@ func (t Type) memoryCapacity(s Settings, share, less float64) span {
 	m := float64(t.MemoryMiB)
 	c := span{share*m - less, .985 * m}
 	if s.Manager == Karpenter || s.Manager == AutoMode {
-		c.least = min(c.least, .925*(m-64)) // It plans with this much, and launches no node for a pod that asks for more.
+		c.least = min(c.least, t.PlannedMiB()) // It launches no node for a pod that asks for more.
 	}
 	return c
 }
+
+// PlannedMiB is the least memory that Karpenter expects a node of the type to have.
+func (t Type) PlannedMiB() float64 { return .925 * float64(t.MemoryMiB-64) }
 
 // disk returns the size of a volume in MiB, or nothing if it is not known.
 func (s Settings) disk(usualGiB span) span {

@@ -1,0 +1,107 @@
+package cloud
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/placement/placement"
+	"github.com/placement/placement/cmd/placement/internal/bootstrap"
+	"github.com/placement/placement/cmd/placement/internal/declared"
+	"github.com/placement/placement/cmd/placement/internal/machine"
+	"github.com/placement/placement/cmd/placement/internal/setting"
+	"github.com/placement/placement/internal/wellknown"
+)
+
+// A NodeClass is what a NodePool's nodes get from their cloud.
+type NodeClass struct {
+	Provider machine.Provider // empty for one whose machines are not in the tables
+	Name     setting.Text
+	OS       setting.Text
+	Settings setting.Of[machine.Settings]
+
+	UserData    setting.Text
+	CustomImage bool // Karpenter adds nothing to its user data
+}
+
+var (
+	providers = []machine.Provider{machine.KarpenterAWS, machine.EKSAutoMode, machine.KarpenterAzure, machine.KarpenterGoogle}
+	managedBy = map[machine.Provider]wellknown.Source{
+		machine.EKSAutoMode: wellknown.EKS, machine.KarpenterAzure: wellknown.AKS, machine.KarpenterGoogle: wellknown.GKE,
+	}
+)
+
+// ImageOS returns the OS of a family of images, or nothing if that does not say.
+func ImageOS(image setting.Text) setting.Text { return setting.Map(image, imageOS) }
+
+func (c NodeClass) describe(s *declared.Shape, g *declared.Group, n declared.Needs) {
+	g.SecretAmounts = g.SecretAmounts || c.Settings.Secret
+	lacks := func(keys ...string) {
+		g.Lacks(slices.DeleteFunc(keys, func(key string) bool { return g.Stated(key) != nil || leavesOpen(*g, key) })...)
+	}
+	state := func(key string, value setting.Text) {
+		if g.Stated(key) == nil {
+			g.State(key, value)
+		}
+	}
+	switch c.Provider {
+	case "":
+		return
+	case machine.KarpenterAWS:
+		state("karpenter.k8s.aws/ec2nodeclass", c.Name)
+	case machine.EKSAutoMode:
+		state(eksPrefix+"nodeclass", c.Name)
+		state(eksPrefix+"compute-type", setting.Is("auto"))
+		state("app.kubernetes.io/managed-by", setting.Is("eks"))
+		lacks(wellknown.EKSPool, wellknown.EksctlPool, eksPrefix+"capacityType", "topology.ebs.csi.aws.com/zone")
+	case machine.KarpenterAzure:
+		state(aksPrefix+"mode", setting.Is("user"))
+		lacks("accelerator")
+		inNoPool(g, n, wellknown.AKSPool, wellknown.AKSOldPool)
+	}
+	// Each provider has labels of its own.
+	for _, key := range slices.Sorted(maps.Keys(n.Labels)) {
+		for _, other := range providers {
+			if domain, _, _ := strings.Cut(string(other), "/"); other != c.Provider && strings.HasPrefix(key, domain+"/") && other != machine.EKSAutoMode {
+				lacks(key)
+			}
+		}
+	}
+	c.describeUserData(s, g)
+}
+
+// inNoPool says that labels which name a pool have none of the names that workloads select.
+func inNoPool(g *declared.Group, n declared.Needs, keys ...string) {
+	for _, key := range keys {
+		names := slices.DeleteFunc(slices.Clone(n.Labels[key]), func(name string) bool {
+			return name == "" || (placement.Labels{key: name}).Validate() != nil
+		})
+		if len(names) > 0 && g.Stated(key) == nil {
+			addRequirement(g, placement.Requirement{Key: key, Operator: placement.OpNotIn, Values: names}, setting.Mark{})
+		}
+	}
+}
+
+// describeUserData adds what only the kubelet knows of. Karpenter launches no node
+// for such a label, so it is on the nodes and yet may not be there for a pod.
+func (c NodeClass) describeUserData(s *declared.Shape, g *declared.Group) {
+	node := bootstrap.Read(c.UserData.Value)
+	if c.CustomImage && (node.UnknownTaints || c.UserData.IsUnknown()) {
+		s.Opaque = c.UserData
+	}
+	for key := range node.Labels {
+		if !c.UserData.Secret && g.Stated(key) == nil && !wellknown.IsFilledIn(key) {
+			g.UnknownLabels = append(g.UnknownLabels, key)
+		}
+	}
+	slices.Sort(g.UnknownLabels)
+	if !c.CustomImage { // Karpenter's own list of taints comes last, and wins.
+		return
+	}
+	for _, t := range node.Taints {
+		if !strings.HasPrefix(t.Key, "karpenter.sh/") {
+			taint := declared.SplitTaint(setting.Derived(t.String(), c.UserData.Mark))
+			s.Added = append(s.Added, declared.AddedTaint{Taint: taint, Why: "the user data of its node class adds it"})
+		}
+	}
+}
