@@ -27,7 +27,7 @@ import (
 //
 // An object whose controller is also given is no workload. Its Pods still show where
 // the controller's run, and what admission adds to them. A finished Job or Pod has
-// no replicas.
+// no replicas, and an autoscaled workload has at least one, and its autoscaler's minimum.
 //
 // The error joins an [ObjectError] for every object that cannot be read, or whose node
 // selector, affinity, tolerations or budget the API server would refuse, and then there
@@ -99,6 +99,9 @@ func (r *reader) note(o object) {
 		err = r.budgets.add(o, typed)
 	case interface{ scales() (objectName, span) }:
 		target, limits := typed.scales()
+		if other, found := r.autoscaled[target]; found {
+			limits = limits.or(other)
+		}
 		r.autoscaled[target] = limits
 	}
 	if err != nil {
@@ -122,6 +125,9 @@ func (r *reader) top(i int) (Workload, error) {
 	} else {
 		w.spec.running.fleet = r.newFleet(o, typed)
 		r.fleets[i], r.blueprints[i] = w.spec.running.fleet, blueprintOf(&w, typed)
+	}
+	if limits := w.spec.running.fleet.autoscaled; limits != nil {
+		w.Replicas = max(w.Replicas, int(limits.lo), 1)
 	}
 	return w, nil
 }

@@ -198,7 +198,7 @@ type autoscaler struct {
 }
 
 func (a *autoscaler) scales() (objectName, span) {
-	return a.Spec.Target.in(a.Namespace), replicasBetween(a.Spec.Min, valueOr(a.Spec.Max, int32(unlimited)))
+	return a.Spec.Target.in(a.Namespace), replicasBetween(valueOr(a.Spec.Min, 1), valueOr(a.Spec.Max, int32(unlimited)))
 }
 
 // A scaledObject is what we read of KEDA's.
@@ -212,7 +212,7 @@ type scaledObject struct {
 }
 
 func (s *scaledObject) scales() (objectName, span) {
-	return s.Spec.Target.in(s.Namespace), replicasBetween(s.Spec.Min, valueOr(s.Spec.Max, 100))
+	return s.Spec.Target.in(s.Namespace), replicasBetween(valueOr(s.Spec.Min, 0), valueOr(s.Spec.Max, 100))
 }
 
 type scaleTarget struct {
@@ -224,8 +224,9 @@ func (t scaleTarget) in(namespace string) objectName {
 	return objectName{cmp.Or(t.Kind, "Deployment"), namespaceOf(namespace), t.Name}
 }
 
-// replicasBetween starts at one, since a workload with no pod is in no drain's way.
-func replicasBetween(least *int32, most int32) span {
-	lo := max(int64(valueOr(least, 1)), 1)
-	return span{lo, max(int64(most), lo)}
+func replicasBetween(least, most int32) span {
+	return span{int64(max(least, 0)), int64(max(most, least, 1))}
 }
+
+// or returns the span of a number that lies in either.
+func (s span) or(t span) span { return span{min(s.lo, t.lo), max(s.hi, t.hi)} }

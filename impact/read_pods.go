@@ -99,7 +99,7 @@ func (r *reader) newFleet(o object, typed metav1.Object) *fleet {
 		f.manager = managerOf(o.given.Kind)
 	}
 	id := o.id()
-	if limits, found := r.autoscaled[objectName{o.reportedKind(), id.namespace, id.name}]; found {
+	if limits, found := r.autoscaled[objectName{o.reportedKind(), id.namespace, id.name}]; found && f.manager == scalable {
 		f.autoscaled = &limits
 	}
 	template, replicas := podSpecOf(typed)
