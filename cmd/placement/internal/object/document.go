@@ -3,44 +3,12 @@ package object
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/placement/placement/impact"
 )
-
-// A header is what tells what an object is.
-type header struct {
-	APIVersion string   `json:"apiVersion"`
-	Kind       string   `json:"kind"`
-	Metadata   Metadata `json:"metadata"`
-	Spec       present  `json:"spec"`
-	Items      present  `json:"items"`
-}
-
-type present bool
-
-func (p *present) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	*p = d.PeekKind() != jsontext.KindNull
-	return d.SkipValue()
-}
-
-func (h header) isNamed() bool { return h.Metadata.Name != "" || h.Metadata.GenerateName != "" }
-
-func (h header) isList() bool {
-	return strings.HasSuffix(h.Kind, "List") && (bool(h.Items) || !h.isNamed())
-}
-
-func (h header) object(data []byte, line int) Object {
-	gvk := schema.FromAPIVersionAndKind(h.APIVersion, h.Kind)
-	return Object{Type: Type{gvk.Group, h.Kind}, Version: gvk.Version, Metadata: h.Metadata, JSON: data, Origin: Origin{Line: line}}
-}
 
 // A document is an object, a list or an array, which may be read in several
 // parts. It passes items on as they come, although kubectl prints them before the
@@ -60,7 +28,7 @@ type document struct {
 
 	apiVersion, kind, name string
 	kinds, metadatas       int
-	depth                  int
+	depth, waitingSize     int
 	scratch                []byte
 }
 
@@ -74,7 +42,13 @@ func (d *document) readWhole(s *scanner) error {
 	if err := d.read(s); err != nil {
 		return err
 	}
-	return d.end()
+	return d.failing(d.end())
+}
+
+// failing sees to it that the fault of a document with an apiVersion is reported.
+func (d *document) failing(err error) error {
+	d.file.holdsObjects = d.file.holdsObjects || err != nil && d.apiVersion != ""
+	return err
 }
 
 func (d *document) read(s *scanner) error {
@@ -90,7 +64,7 @@ func (d *document) read(s *scanner) error {
 	case jsontext.KindBeginObject:
 		for s.PeekKind() != jsontext.KindEndObject {
 			if err := d.readField(s); err != nil {
-				return err
+				return d.failing(err)
 			}
 		}
 		_, err := s.token()
@@ -104,10 +78,10 @@ func (d *document) readField(s *scanner) error {
 	if err != nil {
 		return err
 	}
-	key := t.String()
+	key, line := t.String(), s.line()
 	if key == "items" {
 		if d.hasItems && !d.resumed {
-			return repeated(s.line(), key)
+			return repeated(line, key)
 		}
 		if d.resumed = false; s.PeekKind() == jsontext.KindBeginArray {
 			if _, err := s.token(); err != nil {
@@ -117,7 +91,7 @@ func (d *document) readField(s *scanner) error {
 			return d.readItems(s)
 		}
 	}
-	value, line, err := s.value()
+	value, _, err := s.value()
 	switch {
 	case err != nil:
 		return err
@@ -126,7 +100,6 @@ func (d *document) readField(s *scanner) error {
 	case len(d.fields)+len(value) > MaxSize:
 		return faultf(d.line, "%w: %w", errSyntax, errTooLarge)
 	case d.losesObject(key, value):
-		d.file.holdsObjects = d.file.holdsObjects || d.apiVersion != ""
 		return repeated(line, key)
 	}
 	d.fields, _ = jsontext.AppendQuote(append(d.fields, ','), key) // it mends invalid UTF-8
@@ -177,14 +150,19 @@ func (d *document) readItems(s *scanner) error {
 	return err
 }
 
+// add passes an item on as soon as it is clear that this is a list.
 func (d *document) add(e element) error {
 	if len(d.waiting) == 0 && (d.streamed || strings.HasSuffix(d.kind, "List") && d.kind != "List" || d.saysWhatItIs(e)) {
 		return d.pass(e)
 	}
-	if !d.isArray || d.file.holdsObjects || len(d.waiting) < maxFoundPools+1 {
-		d.waiting = append(d.waiting, element{bytes.Clone(e.text), e.line})
+	if d.hold(e); d.isArray && d.waitingSize > MaxSize {
+		return &fault{d.line, errTooLarge}
 	}
 	return nil
+}
+
+func (d *document) hold(e element) {
+	d.waiting, d.waitingSize = append(d.waiting, element{bytes.Clone(e.text), e.line}), d.waitingSize+len(e.text)
 }
 
 func (d *document) saysWhatItIs(e element) bool {
@@ -205,7 +183,7 @@ func (d *document) pass(e element) error {
 	var h header
 	if json.Unmarshal(d.scratch, &h) == nil && d.scratch[0] == '{' && !bool(h.Items) && !h.isList() {
 		if h.Kind == "" && d.kind == "" && !d.ended {
-			d.waiting = append(d.waiting, element{bytes.Clone(e.text), e.line})
+			d.hold(e)
 			return nil
 		}
 		return d.file.object(h, bytes.Clone(d.scratch), e.line, d)
@@ -236,12 +214,17 @@ func (d *document) joinWaiting() []byte {
 	return append(bytes.TrimSuffix(data, []byte{','}), ']')
 }
 
+// end passes on the object, or the items that waited for their list's kind.
 func (d *document) end() error {
 	switch {
 	case d.isArray:
 		return d.endArray()
 	case d.fields == nil && !d.hasItems:
 		return nil
+	case strings.HasPrefix(d.kind, cipher) && d.file.found:
+		return nil
+	case strings.HasPrefix(d.kind, cipher):
+		return faultf(d.line, `even its kind is encrypted; give what "sops --decrypt" prints`)
 	}
 	fields := bytes.TrimPrefix(d.fields, []byte{','})
 	data, err := keepLast(slices.Concat([]byte{'{'}, fields, []byte{'}'}))
@@ -250,128 +233,27 @@ func (d *document) end() error {
 	}
 	var h header
 	if err := Decode(data, &h); err != nil {
-		d.file.holdsObjects = d.file.holdsObjects || d.apiVersion != "" && d.kind != ""
 		return &fault{d.line, err}
 	}
 	if bool(h.Items) && strings.HasSuffix(h.Kind, "List") {
-		d.file.holdsObjects = d.file.holdsObjects || h.APIVersion != ""
 		return faultf(d.line, "items: want a list")
 	}
 	h.Items = present(d.hasItems)
 	group := h.object(nil, 0).Group
 	switch isCustom := strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io"); {
 	case h.isList():
-		d.file.holdsObjects = d.file.holdsObjects || h.APIVersion != "" && len(d.file.held) == 0
+		d.file.holdsObjects = d.file.holdsObjects || h.APIVersion != ""
 		return d.passWaiting()
 	case d.hasItems && h.Kind != "" && !isCustom:
-		d.file.holdsObjects = d.file.holdsObjects || h.APIVersion != ""
 		return faultf(d.line, "%s: it has items, as a list does; if two documents were joined, put --- between them", h.object(nil, 0))
 	case d.hasItems && d.streamed && h.Kind == "":
 		return faultf(d.line, "its list has no kind; was the file cut short?")
+	case d.waitingSize > MaxSize:
+		return &fault{d.line, errTooLarge}
 	case d.hasItems && len(fields) > 0:
 		if data, err = keepLast(slices.Concat([]byte(`{"items":`), d.joinWaiting(), []byte{','}, data[1:])); err != nil {
 			return &fault{d.line, err}
 		}
 	}
 	return d.file.object(h, data, d.line, d.list)
-}
-
-// object passes on what is no list.
-func (f *file) object(h header, data []byte, line int, list *document) error {
-	f.hasContent = true
-	if h.Kind == "" && list != nil { // the API server leaves it off the items of a PodList
-		if h.Kind = strings.TrimSuffix(list.kind, "List"); h.Kind != "" {
-			h.APIVersion = cmp.Or(h.APIVersion, list.apiVersion)
-			var err error
-			if data, err = withType(data, h); err != nil {
-				return &fault{line, err}
-			}
-		}
-	}
-	o := h.object(data, line)
-	switch isEncrypted := strings.HasPrefix(h.Kind, "ENC["); {
-	case f.found && (isEncrypted || list == nil && h.APIVersion != "" && isSettings(h, o.Group)):
-		return nil
-	case isEncrypted:
-		return faultf(line, "even its kind is encrypted; give what \"sops --decrypt\" prints")
-	case h.Kind == "":
-		f.holdsObjects = f.holdsObjects || h.APIVersion != ""
-		return faultf(line, "it has no kind, so it is not a Kubernetes object")
-	}
-	return f.emit(o, h.APIVersion != "")
-}
-
-// isSettings tells the files of tools, such as Chart.yaml or a kubeconfig, from objects.
-func isSettings(h header, group string) bool {
-	return !h.isNamed() && !bool(h.Spec) || group == "skaffold" || group == "kustomize.config.k8s.io"
-}
-
-func withType(data []byte, h header) ([]byte, error) {
-	typed, err := json.Marshal(struct {
-		APIVersion string `json:"apiVersion"`
-		Kind       string `json:"kind"`
-	}{h.APIVersion, h.Kind})
-	if err != nil || len(bytes.TrimSpace(data[1:])) == 1 {
-		return typed, err
-	}
-	if data = slices.Concat(data[:len(data)-1], []byte{','}, typed[1:]); bytes.Count(data, []byte(`"kind"`)) > 1 || bytes.Count(data, []byte(`"apiVersion"`)) > 1 {
-		var own struct {
-			APIVersion present `json:"apiVersion"`
-			Kind       present `json:"kind"`
-		}
-		if errors.Is(json.Unmarshal(data, &own), jsontext.ErrDuplicateName) {
-			return keepLast(data)
-		}
-	}
-	return data, nil
-}
-
-func (d *document) endArray() error {
-	if d.streamed || d.list != nil {
-		return d.passWaiting()
-	}
-	d.file.hasContent = true
-	data, err := keepLast(d.joinWaiting())
-	if err != nil {
-		return &fault{d.line, err}
-	}
-	var entries []map[string]present
-	if json.Unmarshal(data, &entries) == nil && slices.ContainsFunc(entries, func(e map[string]present) bool { return bool(e["metadata"]) }) {
-		return d.passWaiting()
-	}
-	if isPools := arePools(entries); isPools || !d.file.found {
-		return d.file.emit(Object{Type: PoolList, JSON: data, Origin: Origin{Line: d.line}}, isPools)
-	}
-	return nil
-}
-
-// maxFoundPools keeps a large array of other data from being held.
-const maxFoundPools = 100_000
-
-var poolFields = func() map[string]bool {
-	fields := map[string]bool{}
-	for field := range reflect.TypeFor[impact.Pool]().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		fields[name] = true
-	}
-	return fields
-}()
-
-// arePools tells a list of pools from JSON patches, Ansible's tasks and the like.
-// A misspelled field must not hide it.
-func arePools(entries []map[string]present) bool {
-	known, unknown := 0, 0
-	for _, entry := range entries {
-		if !entry["name"] {
-			return false
-		}
-		for key := range entry {
-			if !poolFields[key] {
-				unknown++
-			} else if key != "name" {
-				known++
-			}
-		}
-	}
-	return len(entries) > 0 && len(entries) <= maxFoundPools && known >= unknown
 }

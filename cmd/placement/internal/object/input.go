@@ -127,7 +127,7 @@ var (
 	quotesFirstKey = regexp.MustCompile(`^[\s\[]*\{\s*"`).Match
 	hasActions     = regexp.MustCompile(`\{\{|\{%`).Match
 
-	blockAPIVersion = regexp.MustCompile(`(?m)^["']?apiVersion["']?[ \t]*:`)
+	blockAPIVersion = regexp.MustCompile(`(?m)^["']?apiVersion["']?[ \t]*:\s*[^\s\d]`) // Grafana's is a number
 	flowToken       = regexp.MustCompile(`["']?\bapiVersion["']?\s*:|"(?:[^"\\\n]|\\.)*"|[{}]`)
 	startsAsFlowMap = regexp.MustCompile(`^(?:\s|(?:#|//).*\n)*\{[^{%#]`).Match
 )

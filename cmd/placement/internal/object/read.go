@@ -129,10 +129,10 @@ func (f *file) read(r io.Reader) error {
 	switch {
 	case in.err != nil:
 		return fmt.Errorf("%s: %w", f.name, in.err)
-	case f.holdsObjects:
+	case f.holdsObjects && first != nil:
 		return first
 	}
-	return nil
+	return f.release()
 }
 
 // batchSize is how much of a document is read to tell JSON from YAML, and about how
@@ -163,6 +163,10 @@ func (f *file) readDocument(in *input) (head []byte, err error) {
 func (f *file) emit(o Object, sure bool) error {
 	o.Origin.File = f.name
 	f.held, f.holdsObjects = append(f.held, o), f.holdsObjects || sure
+	return f.release()
+}
+
+func (f *file) release() error {
 	if !f.holdsObjects {
 		return nil
 	}
