@@ -54,7 +54,7 @@ func Run(p *snapshot.Pair, o Options) (*Result, error) {
 		Findings: make([]Finding, 0, len(findings)), Unread: p.Unread,
 		Problems: append([]string{}, pools.Problems...), Changes: append([]resolve.Change{}, pools.Changes...),
 		NotChecked: append(append([]string{}, pools.NotChecked...), p.NotChecked...),
-		Workloads:  len(p.After), Edited: p.Edited, Alone: o.Alone, Gate: o.Gate,
+		Workloads:  len(p.After), Edited: p.Edited, Alone: o.Alone, Gate: o.Gate, HasNodes: !partial,
 	}
 	for _, w := range p.After {
 		if p.TraitsOf(w).Inferred {

@@ -28,6 +28,8 @@ type Result struct {
 	Edited int  `json:"-"` // how many workloads the change adds, edits or deletes
 	Alone  bool `json:"-"` // there was no change: "placement check" judged one side
 	Gate   Gate `json:"-"`
+
+	HasNodes bool `json:"-"` // some were given
 }
 
 // A Gate is what --fail-on lists.

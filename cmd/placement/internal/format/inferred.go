@@ -62,7 +62,7 @@ func placesIn(m marked, part string, outer marked) (found []standIn) {
 	}
 	if selectsNodes(m) {
 		// Without the pods' labels, their rules about each other mean nothing.
-		placed := marked{}.taking(m, "nodeSelector", "tolerations").with(m.at("affinity", "nodeAffinity"), "affinity", "nodeAffinity")
+		placed := marked{}.taking(m, "tolerations").with(selectorIn(m), "nodeSelector").with(m.at("affinity", "nodeAffinity"), "affinity", "nodeAffinity")
 		s.template = templateOf(placed, m.at("resources").or(outer.at("resources")))
 		found = append(found, s)
 	}
@@ -82,15 +82,22 @@ func placesIn(m marked, part string, outer marked) (found []standIn) {
 	return found
 }
 
-func selectsNodes(m marked) bool {
+// selectorIn leaves out each null, which only removes one of a chart's defaults.
+func selectorIn(m marked) marked {
 	selector := m.at("nodeSelector")
-	isText := func(key string) bool {
-		_, ok := selector.at(key).data.(string)
-		return ok || selector.at(key).unknown.Whole
+	if selector.fields() == nil {
+		return selector
 	}
-	keys := slices.DeleteFunc(selector.keys(), func(key string) bool { return !selector.at(key).exists() }) // null removes a default
-	return len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return !isText(key) }) ||
-		m.at("affinity", "nodeAffinity").fields() != nil && len(m.at("affinity", "nodeAffinity").keys()) > 0
+	return marked{}.taking(selector, selector.keys()...)
+}
+
+func selectsNodes(m marked) bool {
+	selector := selectorIn(m)
+	isNoText := func(key string) bool {
+		_, ok := selector.at(key).data.(string)
+		return !ok && !selector.at(key).unknown.Whole
+	}
+	return len(selector.keys()) > 0 && !slices.ContainsFunc(selector.keys(), isNoText) || len(m.at("affinity", "nodeAffinity").keys()) > 0
 }
 
 func replicasIn(m marked) marked {
