@@ -1,0 +1,92 @@
+package helm
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/placement/placement/cmd/placement/internal/object"
+)
+
+// CRD is the type of a CustomResourceDefinition.
+var CRD = object.Type{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
+
+// builtIn lists the stable APIs, with and without their kinds, as a server does.
+var builtIn = sync.OnceValue(func() []string {
+	apis := []string{"apiregistration.k8s.io/v1", "apiregistration.k8s.io/v1/APIService"}
+	for kind := range scheme.Scheme.AllKnownTypes() {
+		if kind.Version == "v1" || kind.Version == "v2" {
+			apis = append(apis, kind.GroupVersion().String(), kind.GroupVersion().String()+"/"+kind.Kind)
+		}
+	}
+	slices.Sort(apis)
+	return slices.Compact(apis)
+})
+
+func capabilities(apis []string) *common.Capabilities {
+	c := common.DefaultCapabilities.Copy()
+	c.KubeVersion = common.KubeVersion{Version: "v1.34.0", Major: "1", Minor: "34"}
+	c.APIVersions = slices.Concat(builtIn(), apis)
+	return c
+}
+
+// APIs returns what a CustomResourceDefinition adds to .Capabilities.APIVersions.
+func APIs(crd object.Object) (apis []string) {
+	var o struct {
+		Spec struct {
+			Group    string
+			Names    struct{ Kind string }
+			Versions []struct{ Name string }
+		}
+	}
+	_ = json.Unmarshal(crd.JSON, &o) // what is malformed adds nothing
+	for _, v := range o.Spec.Versions {
+		apis = append(apis, o.Spec.Group+"/"+v.Name, o.Spec.Group+"/"+v.Name+"/"+o.Spec.Names.Kind)
+	}
+	return apis
+}
+
+// MayAskFor reports whether an API's group can bear on what the chart renders.
+func (c *Chart) MayAskFor(group string) bool {
+	asks, known := c.groups.Load(group)
+	if !known {
+		asks = slices.ContainsFunc(c.texts(), func(text []byte) bool { return bytes.Contains(text, []byte(group)) })
+		c.groups.Store(group, asks)
+	}
+	return asks.(bool)
+}
+
+func (c *Chart) textsThatAskForAPIs() (texts [][]byte) {
+	each(c.chart, func(c *chart.Chart) {
+		for _, t := range c.Templates {
+			// A template may ask through a helper, as in "capabilities.apiVersions.has".
+			if bytes.Contains(t.Data, []byte("APIVersions")) || bytes.Contains(t.Data, []byte("apiVersions")) {
+				texts = append(texts, t.Data)
+			}
+		}
+	})
+	return texts
+}
+
+// readCRDs returns the definitions in the folder crds, which Helm installs before it renders.
+func (c *Chart) readCRDs() (crds []object.Object) {
+	for _, crd := range c.chart.CRDObjects() {
+		objects, _ := parse(string(crd.File.Data)) // they hold no workload, so a fault in one loses none
+		crds = append(crds, slices.DeleteFunc(objects, func(o object.Object) bool { return o.Type != CRD })...)
+	}
+	slices.SortFunc(crds, func(a, b object.Object) int { return strings.Compare(a.Metadata.Name, b.Metadata.Name) })
+	return crds
+}
+
+func each(c *chart.Chart, visit func(*chart.Chart)) {
+	visit(c)
+	for _, sub := range c.Dependencies() {
+		each(sub, visit)
+	}
+}
