@@ -9,10 +9,11 @@ import (
 
 // And returns the affinity that asks for all that a and other do. It has
 // [NodeAffinity.And] of their node affinities, and in each list of pod terms a's
-// followed by other's, without exact repeats. It returns the errors of
+// followed by those of other's that a lacks. Repeats add to a score, so a term
+// comes as often as on the side that has it most. It returns the errors of
 // NodeAffinity.And, and [ErrTooLarge] for more than 10,000 pod terms in a list.
 // Validate both first, as for NodeAffinity.And. Do not merge into an earlier
-// result again: its node terms and preferences would be repeated.
+// result again: its node terms and node preferences would be repeated.
 func (a Affinity) And(other Affinity) (Affinity, error) {
 	node, err := a.Node.And(other.Node)
 	if err != nil {
@@ -27,8 +28,8 @@ func (a Affinity) And(other Affinity) (Affinity, error) {
 
 func (a PodAffinity) and(other PodAffinity) PodAffinity {
 	return PodAffinity{
-		Required: distinct(slices.Concat(a.Required, other.Required), PodTerm.String),
-		Preferred: distinct(slices.Concat(a.Preferred, other.Preferred), func(p PodPreference) string {
+		Required: union(a.Required, other.Required, PodTerm.String),
+		Preferred: union(a.Preferred, other.Preferred, func(p PodPreference) string {
 			return string(p.appendText(nil, asWritten))
 		}),
 	}

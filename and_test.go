@@ -62,12 +62,15 @@ func TestAndRefusesMoreThanAMillionRequirementsAndValues(t *testing.T) {
 	assert.Len(t, both.Required, 10_000)
 }
 
-func TestAffinityAndHasEachPodTermOfBothOnce(t *testing.T) {
+func TestAffinityAndHasEachPodTermAsOftenAsEitherSide(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		in := struct{ A, B placement.Affinity }{placementtest.Affinity().Draw(t, "a"), placementtest.Affinity().Draw(t, "b")}
 		if rapid.Bool().Draw(t, "overlap") {
 			in.B.Pod.Required = slices.Concat(in.B.Pod.Required, in.A.Pod.Required)
 			in.B.PodAnti.Preferred = slices.Concat(in.A.PodAnti.Preferred, in.B.PodAnti.Preferred)
+		}
+		if rapid.Bool().Draw(t, "repeats") {
+			in.A.Pod.Required, in.B.PodAnti.Preferred = slices.Repeat(in.A.Pod.Required, 2), slices.Repeat(in.B.PodAnti.Preferred, 3)
 		}
 		a, b := in.A, in.B
 		node, err := a.Node.And(b.Node)
@@ -85,17 +88,37 @@ func TestAffinityAndHasEachPodTermOfBothOnce(t *testing.T) {
 	})
 }
 
-// union is the slow way to join two lists without repeats.
-func union[T any](t require.TestingT, a, b []T) (out []T) {
-	var seen []string
-	for _, entry := range slices.Concat(a, b) {
-		data, err := json.Marshal(entry)
+// union is the slow way to join two lists, with each entry as often as either has it.
+func union[T any](t require.TestingT, a, b []T) []T {
+	count := func(list []T, entry T) (n int) {
+		want, err := json.Marshal(entry)
 		require.NoError(t, err)
-		if !slices.Contains(seen, string(data)) {
-			out, seen = append(out, entry), append(seen, string(data))
+		for _, other := range list {
+			if got, _ := json.Marshal(other); string(got) == string(want) {
+				n++
+			}
+		}
+		return n
+	}
+	out := slices.Clone(a)
+	for i, entry := range b {
+		if count(out, entry) < count(b[:i+1], entry) {
+			out = append(out, entry)
 		}
 	}
 	return out
+}
+
+func TestAndWithNothingChangesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		a := placementtest.Affinity().Draw(t, "a")
+		a.Pod.Preferred, a.PodAnti.Required = slices.Repeat(a.Pod.Preferred, 2), slices.Repeat(a.PodAnti.Required, 2)
+		for _, pair := range [][2]placement.Affinity{{a, {}}, {{}, a}} {
+			both, err := pair[0].And(pair[1])
+			require.NoError(t, err)
+			require.Equal(t, a.String(), both.String())
+		}
+	})
 }
 
 func TestAffinityAndsCorners(t *testing.T) {

@@ -1,5 +1,7 @@
 package placement
 
+import "slices"
+
 // mapSlice returns f of each entry. Nil stays nil and empty stays empty.
 func mapSlice[From, To any](list []From, f func(From) To) []To {
 	if list == nil {
@@ -26,15 +28,17 @@ func filter[S ~[]T, T any](list S, keep func(T) bool) S {
 	return out
 }
 
-// distinct returns the first entry with each text, in order. Nil stays nil.
-func distinct[T any](list []T, text func(T) string) []T {
-	seen := make(map[string]bool, len(list))
-	return filter(list, func(entry T) bool {
+// union returns a, and then the entries of b beyond as many as a has with their text.
+func union[T any](a, b []T, text func(T) string) []T {
+	spare := make(map[string]int, len(a))
+	for _, entry := range a {
+		spare[text(entry)]++
+	}
+	return slices.Concat(a, filter(b, func(entry T) bool {
 		s := text(entry)
-		first := !seen[s]
-		seen[s] = true
-		return first
-	})
+		spare[s]--
+		return spare[s] < 0
+	}))
 }
 
 func clonePointer[T any](p *T) *T {
