@@ -72,7 +72,7 @@ func (r Rules) labelValueRefusals(key, value string) placement.Problems {
 			fmt.Sprintf("%s needs a value in every label, and would refuse the pool (at key %s)", r.name(), syntax.Show(key)))}
 	case len(known) > 0 && !slices.Contains(known, value) && syntax.IsValue(value):
 		return placement.Problems{problem("", placement.KindUnsupported, value,
-			fmt.Sprintf("%s knows only %s, so the pool would never make a node (at key %s)", r.name(), syntax.Choices(known...), syntax.Show(key)))}
+			fmt.Sprintf("%s takes only %s (at key %s)", r.name(), syntax.Choices(known...), syntax.Show(key)))}
 	}
 	return nil
 }

@@ -102,6 +102,7 @@ func aks(name string, longestName int, only placement.Taints) Rules {
 		AddsLabels: addedBy(wellknown.AKS), KubeletLabels: true,
 		ReservedLabels:   []string{"kubernetes.azure.com/"},
 		UnreservedLabels: []string{priority, "kubernetes.azure.com/ebpf-dataplane", "kubernetes.azure.com/cluster-health-monitor-checker-synthetic"},
+		LabelValues:      map[string][]string{priority: {"spot"}},
 		PoolNames:        Naming{longestName, "", 4, `[a-z][a-z0-9]*`, "start with a lower-case letter, and hold only those and digits"},
 	}
 }
