@@ -78,14 +78,21 @@ func TestLoginToAClusterThatTheSameApplyMakes(t *testing.T) {
 	requireOnly(t, node, "")
 }
 
-func TestTheKubernetesProvidersVariableGetsAWarning(t *testing.T) {
+// KUBECONFIG leads to the test's server, so a fallback on it would taint the node.
+func TestADoubtfulDefaultTaintsNoNode(t *testing.T) {
 	w, node := onNode(t, "")
-	other := filepath.Join(w.dir, "production")
-	w.env = append(w.env, "KUBE_CONFIG_PATH="+other)
-	warnings := w.apply(nodeTaints("a", node, "a:NoSchedule"), "create").warnings
-	assert.Contains(t, warnings, other)
-	assert.Contains(t, warnings, kubeconfig())
-	assert.NotContains(t, w.plan(providerBlock(`config_path = "~/kubeconfig"`)+nodeTaints("a", node)).warnings, other)
+	for _, c := range []struct{ settings, variable, want string }{
+		{`config_path = ""`, "", "config_path is empty"},
+		{`config_context = ""`, "", "config_context is empty"},
+		{"", "KUBE_CONFIG_PATH=" + filepath.Join(w.dir, "production"), "set config_path"},
+		{"", "KUBE_CTX=production", "set config_context"},
+	} {
+		w.env = strings.Fields(c.variable)
+		w.write(providerBlock(c.settings) + nodeTaints("a", node, "a:NoExecute"))
+		assert.Contains(t, w.run("apply", "-auto-approve").errors, c.want)
+		assert.Empty(t, taintsOf(t, node))
+	}
+	w.apply(providerBlock(`config_context = "admin"`)+nodeTaints("a", node, "a:NoExecute"), "create")
 }
 
 // The test's API server has no issuer, so a gateway checks the token.

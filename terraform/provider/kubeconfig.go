@@ -32,7 +32,7 @@ func (l login) fromKubeconfig(rules clientcmd.ClientConfigLoadingRules, inPod fu
 	config, err := clientcmd.NewNonInteractiveClientConfig(*file, l.Context.ValueString(), &clientcmd.ConfigOverrides{}, &rules).ClientConfig()
 	switch {
 	case err == nil:
-		return config, nil
+		return config, l.checkVariables(rules.Precedence, file.CurrentContext, config.Host)
 	case !clientcmd.IsEmptyConfig(err):
 		return nil, fmt.Errorf("%s: %w", source, err)
 	case l.namesKubeconfig() || named != "":
@@ -41,25 +41,35 @@ func (l login) fromKubeconfig(rules clientcmd.ClientConfigLoadingRules, inPod fu
 	if config, err = inPod(); err != nil {
 		return nil, fmt.Errorf("set host or config_path, since %s names no cluster and there is no pod's service account: %w", source, err)
 	}
-	return config, nil
+	return config, l.checkVariables(nil, "", config.Host)
 }
 
-// ignoredKubeconfig warns that the Kubernetes provider's variables name another
-// kubeconfig than the default files, which this provider reads. It may return "".
-func (l login) ignoredKubeconfig(defaults []string) string {
-	if given(l.Path) || l.namesHost() {
-		return ""
+// checkVariables refuses the default files, their current context or its server,
+// if the block leaves that choice open and the Kubernetes provider's variables
+// make another. The user then most likely means that provider's cluster.
+func (l login) checkVariables(files []string, context, server string) error {
+	pathVariable := "KUBE_CONFIG_PATH"
+	if os.Getenv(pathVariable) == "" {
+		pathVariable = "KUBE_CONFIG_PATHS"
 	}
-	variable := "KUBE_CONFIG_PATH"
-	if os.Getenv(variable) == "" {
-		variable = "KUBE_CONFIG_PATHS"
+	paths, named, host := os.Getenv(pathVariable), os.Getenv("KUBE_CTX"), os.Getenv("KUBE_HOST")
+	var variable, setting string
+	switch {
+	case paths != "" && !given(l.Path) && !slices.EqualFunc(filepath.SplitList(paths), files, sameFile):
+		variable, setting = pathVariable, "config_path"
+	case named != "" && !given(l.Context) && named != context:
+		variable, setting = "KUBE_CTX", "config_context"
+	case host != "" && !l.namesKubeconfig() && address(host) != address(server):
+		variable, setting = "KUBE_HOST", "host"
+	default:
+		return nil
 	}
-	named := os.Getenv(variable)
-	if named == "" || slices.EqualFunc(filepath.SplitList(named), defaults, sameFile) {
-		return ""
-	}
-	return fmt.Sprintf("%s names %s, but only the Kubernetes provider reads that variable. This provider uses %s, which may be another cluster. "+
-		"Set config_path to the file that you mean.", variable, named, strings.Join(defaults, string(filepath.ListSeparator)))
+	return fmt.Errorf("%s may name another cluster than this provider's default, and only the Kubernetes provider reads that variable; set %s to say which you mean", variable, setting)
+}
+
+// address returns a server's URL without the parts that may be left out.
+func address(server string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(server, "https://"), "/"), ":443")
 }
 
 func sameFile(a, b string) bool {

@@ -43,7 +43,8 @@ var loginSchema = schema.Schema{
 	}},
 }
 
-// login is the provider's block. An empty string is the same as no setting.
+// login is the provider's block. An empty string is the same as no setting, unless
+// that would leave the choice of the cluster to a default.
 type login struct {
 	Path        types.String `tfsdk:"config_path"`
 	Context     types.String `tfsdk:"config_context"`
@@ -65,6 +66,9 @@ type plugin struct {
 }
 
 func given(s types.String) bool { return s.ValueString() != "" }
+
+// isBlank reports whether s is written but empty, as from an unset variable.
+func isBlank(s types.String) bool { return !s.IsNull() && !given(s) }
 
 func (l login) namesKubeconfig() bool { return given(l.Path) || given(l.Context) }
 
@@ -108,9 +112,14 @@ func (l login) restConfig(rules clientcmd.ClientConfigLoadingRules, inPod func()
 
 func (l login) findCluster(rules clientcmd.ClientConfigLoadingRules, inPod func() (*rest.Config, error)) (*rest.Config, error) {
 	// An empty host or credential is usually the output of a cluster that does not exist.
-	written := slices.ContainsFunc([]types.String{l.Host, l.CA, l.Token, l.Certificate, l.Key}, func(s types.String) bool { return !s.IsNull() })
-	if l.namesHost() || written && !l.namesKubeconfig() {
+	blank := slices.ContainsFunc([]types.String{l.Host, l.CA, l.Token, l.Certificate, l.Key}, isBlank)
+	switch {
+	case l.namesHost() || blank && !l.namesKubeconfig():
 		return l.fromHost()
+	case isBlank(l.Path):
+		return nil, errors.New("config_path is empty; set it, or make it null to use KUBECONFIG or ~/.kube/config")
+	case isBlank(l.Context):
+		return nil, errors.New("config_context is empty; set it, or make it null to use the current context")
 	}
 	return l.fromKubeconfig(rules, inPod)
 }

@@ -26,6 +26,13 @@ const (
 
 var str = types.StringValue
 
+func TestMain(m *testing.M) {
+	for _, variable := range []string{"KUBE_CONFIG_PATH", "KUBE_CONFIG_PATHS", "KUBE_CTX", "KUBE_HOST"} {
+		_ = os.Unsetenv(variable)
+	}
+	m.Run()
+}
+
 func tempFile(t *testing.T, content string) string {
 	name := filepath.Join(t.TempDir(), "file")
 	require.NoError(t, os.WriteFile(name, []byte(content), 0o600))
@@ -66,10 +73,10 @@ func TestThePodsClusterIsUsedOnlyIfNothingIsNamed(t *testing.T) {
 	require.ErrorContains(t, err, "KUBECONFIG")
 }
 
-func TestEmptySettingsAreUnset(t *testing.T) {
+func TestEmptySettingsAreUnsetIfOthersNameTheCluster(t *testing.T) {
 	for want, l := range map[string]login{
 		fileHost:                  {Path: str(kubeconfig(t, "")), Context: str("x"), Host: str(""), Token: str("")},
-		"https://127.0.0.1:3":     {Path: str(""), Host: str("127.0.0.1:3"), Token: str(secret)},
+		"https://127.0.0.1:3":     {Path: str(""), Context: str(""), Proxy: str(""), ServerName: str(""), Host: str("127.0.0.1:3"), Token: str(secret)},
 		"https://127.0.0.1:3/a/b": {Host: str("https://127.0.0.1:3/a/b")},
 	} {
 		config, err := inFakePod(l, tempFile(t, ""))
@@ -91,6 +98,10 @@ func TestBadSettingsReachNoClusterAndShowNoSecret(t *testing.T) {
 		{login{Host: host, Key: str(secret)}, "together"},
 		{login{Host: host, Certificate: str("x"), Key: str(secret)}, "not a pair"},
 		{login{Host: host, CA: str("LS0tLS1CRUdJTg==")}, "base64decode"},
+		{login{Path: str("")}, "config_path is empty"},
+		{login{Path: str(""), Context: str("x")}, "config_path is empty"},
+		{login{Context: str("")}, "config_context is empty"},
+		{login{Path: str(kubeconfig(t, "x")), Context: str("")}, "config_context is empty"},
 		{login{Host: str("")}, "host is empty"},
 		{login{Token: str(secret)}, "host is empty"},
 		{login{Token: str("")}, "host is empty"},
@@ -137,25 +148,41 @@ func TestClientCertificateIsPresentedToAVerifiedServer(t *testing.T) {
 	require.ErrorContains(t, get(certificate), "unknown authority")
 }
 
-func TestAnIgnoredKubeconfigIsReportedOnlyIfAnotherIsUsed(t *testing.T) {
+func TestADefaultIsRefusedIfTheKubernetesProviderUsesAnother(t *testing.T) {
 	used, other := kubeconfig(t, "x"), kubeconfig(t, "x")
 	t.Setenv("HOME", filepath.Dir(used))
+	t.Setenv("KUBECONFIG", "")
 	for _, c := range []struct {
 		login
-		path, paths string
-		warns       bool
+		variable, value string
+		refused         bool
 	}{
-		{login{}, other, "", true},
-		{login{Context: str("x")}, other, "", true},
-		{login{}, "", used + string(filepath.ListSeparator) + other, true},
-		{login{}, "", "", false},
-		{login{}, used, other, false},
-		{login{}, "~/" + filepath.Base(used), "", false},
-		{login{Path: str(used)}, other, "", false},
-		{login{Host: str(podHost)}, other, "", false},
+		{login{}, "KUBE_CONFIG_PATH", other, true},
+		{login{Context: str("x")}, "KUBE_CONFIG_PATH", other, true},
+		{login{}, "KUBE_CONFIG_PATHS", used + string(filepath.ListSeparator) + other, true},
+		{login{}, "KUBE_CONFIG_PATH", "", false},
+		{login{}, "KUBE_CONFIG_PATH", "~/" + filepath.Base(used), false},
+		{login{Path: str(used)}, "KUBE_CONFIG_PATH", other, false},
+		{login{Host: str(podHost)}, "KUBE_CONFIG_PATH", other, false},
+		{login{}, "KUBE_CTX", "prod", true},
+		{login{Path: str(used)}, "KUBE_CTX", "prod", true},
+		{login{}, "KUBE_CTX", "x", false},
+		{login{Context: str("x")}, "KUBE_CTX", "prod", false},
+		{login{}, "KUBE_HOST", podHost, true},
+		{login{}, "KUBE_HOST", strings.TrimPrefix(fileHost, "https://") + "/", false},
+		{login{Context: str("x")}, "KUBE_HOST", podHost, false},
 	} {
-		t.Setenv("KUBE_CONFIG_PATH", c.path)
-		t.Setenv("KUBE_CONFIG_PATHS", c.paths)
-		assert.Equal(t, c.warns, c.ignoredKubeconfig([]string{used}) != "", "%+v", c)
+		t.Run(c.variable, func(t *testing.T) {
+			t.Setenv(c.variable, c.value)
+			if _, err := inFakePod(c.login, used); c.refused {
+				require.ErrorContains(t, err, c.variable)
+			} else {
+				require.NoError(t, err)
+			}
+		})
 	}
+
+	t.Setenv("KUBE_CONFIG_PATH", other)
+	_, err := inFakePod(login{}, filepath.Join(t.TempDir(), "absent"))
+	require.ErrorContains(t, err, "KUBE_CONFIG_PATH", "the pod's own cluster is a default too")
 }

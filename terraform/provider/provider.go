@@ -39,14 +39,7 @@ func (placementProvider) Configure(ctx context.Context, req provider.ConfigureRe
 		// With an attribute's path, Terraform would print its line, secret and all.
 		resp.Diagnostics.AddError("Conflicting provider settings", err.Error())
 	}
-	// Only a warning, because released configurations rely on it.
-	if !l.Path.IsNull() && !given(l.Path) && !l.namesHost() {
-		resp.Diagnostics.AddWarning("config_path is empty", "The provider uses KUBECONFIG, or else ~/.kube/config. If you mean that, set config_path to null.")
-	}
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	if warning := l.ignoredKubeconfig(rules.Precedence); warning != "" {
-		resp.Diagnostics.AddWarning("The Kubernetes provider's kubeconfig is not used", warning)
-	}
 	resp.ResourceData = newCluster(func() (*rest.Config, error) { return l.restConfig(*rules, rest.InClusterConfig) })
 }
 
