@@ -19,6 +19,7 @@ type api int
 const (
 	strict   api = iota // it refuses bad input, reorders lists, and adds a taint of its own
 	verbatim            // it accepts anything, and returns it as it was sent
+	filling             // it is strict, and gives a value to a taint that has none
 )
 
 type object struct {
@@ -49,6 +50,11 @@ func store(o object) error {
 	}
 	if err := errors.Join(o.Taints.Validate(), o.Labels.Validate(), o.Requirements.Validate(), o.Tolerations.Validate(), o.Affinity.Validate(), o.Dedicated.Validate()); err != nil {
 		return err
+	}
+	for i, t := range o.Taints {
+		if o.api == filling && t.Value == "" {
+			o.Taints[i].Value = "filled-" + t.Key
+		}
 	}
 	o.Taints = o.Taints.With(added...)
 	slices.Reverse(o.Taints)

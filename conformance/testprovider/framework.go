@@ -51,7 +51,7 @@ func (frameworkProvider) Resources(context.Context) []func() resource.Resource {
 	}
 	return []func() resource.Resource{
 		nestedBlocks, nestedAttributes, linodeShape, rhcsShape, mapShape,
-		newFrameworkDeclared, frameworkComputed, frameworkIDs,
+		newFrameworkDeclared, frameworkComputed, frameworkIDs, frameworkFilledList, frameworkFilledSet,
 		always(frameworkOptions("fw_kept", verbatim, framework.Taints{KeepAdded: true})),
 		always(frameworkOptions("fw_warned", verbatim, framework.Taints{Warn: true})),
 		always(frameworkOptions("fw_contradictory", strict, framework.Taints{DeclaredOnly: true, ShowAll: true, Warn: true})),

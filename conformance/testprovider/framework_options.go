@@ -98,6 +98,34 @@ func frameworkComputed() resource.Resource {
 	return r
 }
 
+// frameworkFilledList is frameworkComputed on a cloud that fills in the value.
+func frameworkFilledList() resource.Resource {
+	r := frameworkOptions("fw_filled_list", filling, defaulted)
+	r.blocks = taintList(defaulted, computedAttributes())
+	return r
+}
+
+func frameworkFilledSet() resource.Resource {
+	type model struct {
+		Note  types.String `tfsdk:"note"`
+		Taint types.Set    `tfsdk:"taint"`
+	}
+	block := defaulted.Block()
+	block.NestedObject.Attributes, block.PlanModifiers = computedAttributes(), []planmodifier.Set{defaulted.RequiresReplace()}
+	return frameworkResource[model]{
+		name:   "fw_filled_set",
+		blocks: map[string]schema.Block{"taint": block},
+		expand: func(ctx context.Context, m model) (object, diag.Diagnostics) {
+			ts, diags := defaulted.Expand(ctx, m.Taint)
+			return object{api: filling, Taints: ts}, diags
+		},
+		flatten: func(ctx context.Context, m model, o object) (model, diag.Diagnostics) {
+			ts, diags := defaulted.FlattenSet(ctx, o.Taints, m.Taint)
+			return model{m.Note, ts}, diags
+		},
+	}
+}
+
 func frameworkIDs() resource.Resource {
 	type taint struct {
 		ID     types.String `tfsdk:"id"`

@@ -35,6 +35,12 @@ func sdkProvider() *schema.Provider {
 		"sdk_maps":          sdkMaps(sdkv2.Taints{}),
 		"sdk_warned_maps":   sdkMaps(sdkv2.Taints{Warn: true}),
 		"sdk_ids":           sdkIDs(),
+
+		"sdk_filled_list":           sdkFilled(schema.TypeList, sdkv2.Taints.RequiresReplace),
+		"sdk_filled_set":            sdkFilled(schema.TypeSet, sdkv2.Taints.RequiresReplace),
+		"sdk_filled_unordered_list": sdkFilled(schema.TypeList, sdkv2.Taints.IgnoreOrder),
+		"sdk_filled_unordered_set":  sdkFilled(schema.TypeSet, sdkv2.Taints.IgnoreOrder),
+		"sdk_limits":                sdkLimits(),
 	}, DataSourcesMap: map[string]*schema.Resource{"sdk_node": sdkNode()}}
 }
 

@@ -96,3 +96,40 @@ func sdkIDs() *schema.Resource {
 	r.Schema = fields{"taint": taints.IgnoreOrder(list(attributes)), "note": optional(schema.TypeString)}
 	return r
 }
+
+// sdkFilled has a value and an effect that are Optional and Computed, on a cloud
+// that fills in the value.
+func sdkFilled(collection schema.ValueType, plan planner[sdkv2.Taints]) *schema.Resource {
+	taints := sdkv2.Taints{Platform: platform.GKE, DefaultEffect: placement.NoSchedule}
+	computed := &schema.Schema{Type: schema.TypeString, Optional: true, Computed: true}
+	taint := list(fields{"key": required(schema.TypeString), "value": computed, "effect": computed})
+	taint.Type = collection
+	return sdkOptions(filling, taints, plan(taints, taint))
+}
+
+// sdkLimits has an attribute for each of the SDK's limits, and only stores its plans.
+func sdkLimits() *schema.Resource {
+	var taints sdkv2.Taints
+	asSet := func(s *schema.Schema) *schema.Schema {
+		s.Type = schema.TypeSet
+		return s
+	}
+	commented := taintFields()
+	commented["comment"] = optional(schema.TypeString)
+	enclosing := func(taint *schema.Schema) *schema.Schema {
+		return list(fields{"size": optional(schema.TypeInt), "taint": taints.RequiresReplace(taint)})
+	}
+	forced := enclosing(list(taintFields()))
+	forced.ForceNew = true
+	r := sdkResource(func(*schema.ResourceData) (object, error) { return object{}, nil }, func(*schema.ResourceData, object) error { return nil })
+	r.Schema = fields{
+		"listed":      taints.RequiresReplace(list(commented)),
+		"unordered":   taints.RequiresReplace(asSet(list(commented))),
+		"group":       asSet(enclosing(list(taintFields()))),
+		"with_list":   enclosing(list(taintFields())),
+		"with_set":    enclosing(taints.Schema()),
+		"with_forced": forced,
+		"labels":      sdkv2.Labels{}.RequiresReplace(texts(schema.TypeMap)),
+	}
+	return r
+}

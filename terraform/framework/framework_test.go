@@ -122,6 +122,20 @@ func TestReplacementFollowsTheSet(t *testing.T) {
 	}
 }
 
+func TestAComputedValueFollowsItsTaint(t *testing.T) {
+	a, b := taint("a", "1", "NoSchedule"), taint("b", "filled", "NoExecute")
+	req := planmodifier.ListRequest{
+		StateValue:  list(a, b),
+		PlanValue:   list(taint("b", "?", "?"), a),
+		ConfigValue: list(taint("b", "-", "-"), a),
+	}
+	req.State.Raw = tftypes.NewValue(tftypes.Object{}, map[string]tftypes.Value{})
+	req.Plan.Raw = req.State.Raw
+	resp := planmodifier.ListResponse{PlanValue: req.PlanValue}
+	taints.RequiresReplace().PlanModifyList(ctx, req, &resp)
+	assert.Equal(t, planmodifier.ListResponse{PlanValue: list(b, a)}, resp)
+}
+
 func TestReplacementFromAnEnclosingBlock(t *testing.T) {
 	fields := map[string]attr.Type{"taint": types.ListType{ElemType: taintType}, "size": types.StringType}
 	config := func(size string, entries ...attr.Value) types.Object {

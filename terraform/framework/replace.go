@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/placement/placement/terraform/internal/blocks"
 )
@@ -31,25 +32,25 @@ func (replacer) Description(context.Context) string {
 func (r replacer) MarkdownDescription(ctx context.Context) string { return r.Description(ctx) }
 
 func (r replacer) PlanModifyList(ctx context.Context, req planmodifier.ListRequest, resp *planmodifier.ListResponse) {
-	if isUpdate(req.State, req.Plan) && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+	if isUpdate(req.State, req.Plan) && modify(ctx, r, req.StateValue, req.PlanValue, req.ConfigValue, &resp.PlanValue, &resp.Diagnostics) {
 		resp.RequiresReplace = true
 	}
 }
 
 func (r replacer) PlanModifySet(ctx context.Context, req planmodifier.SetRequest, resp *planmodifier.SetResponse) {
-	if isUpdate(req.State, req.Plan) && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+	if isUpdate(req.State, req.Plan) && modify(ctx, r, req.StateValue, req.PlanValue, req.ConfigValue, &resp.PlanValue, &resp.Diagnostics) {
 		resp.RequiresReplace = true
 	}
 }
 
 func (r replacer) PlanModifyObject(ctx context.Context, req planmodifier.ObjectRequest, resp *planmodifier.ObjectResponse) {
-	if isUpdate(req.State, req.Plan) && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+	if isUpdate(req.State, req.Plan) && modify(ctx, r, req.StateValue, req.PlanValue, req.ConfigValue, &resp.PlanValue, &resp.Diagnostics) {
 		resp.RequiresReplace = true
 	}
 }
 
 func (r replacer) PlanModifyMap(ctx context.Context, req planmodifier.MapRequest, resp *planmodifier.MapResponse) {
-	if isUpdate(req.State, req.Plan) && r.changes(ctx, req.StateValue, req.PlanValue, req.ConfigValue, &resp.Diagnostics) {
+	if isUpdate(req.State, req.Plan) && modify(ctx, r, req.StateValue, req.PlanValue, req.ConfigValue, &resp.PlanValue, &resp.Diagnostics) {
 		resp.RequiresReplace = true
 	}
 }
@@ -59,7 +60,9 @@ func isUpdate(state tfsdk.State, plan tfsdk.Plan) bool {
 	return !state.Raw.IsNull() && !plan.Raw.IsNull()
 }
 
-func (r replacer) changes(ctx context.Context, state, plan, config attr.Value, diags *diag.Diagnostics) bool {
+// modify reports whether the plan replaces the resource. If it does not, what is
+// Computed and unset keeps the state's value in result.
+func modify[V attr.Value](ctx context.Context, r replacer, state, plan, config V, result *V, diags *diag.Diagnostics) bool {
 	// The validator only warned of what cannot be read, so that must not fail a
 	// plan that leaves it alone.
 	if r.warn && plan.Equal(state) {
@@ -70,7 +73,13 @@ func (r replacer) changes(ctx context.Context, state, plan, config attr.Value, d
 		diags.Append(problems...)
 		return out
 	}
-	replaces, err := blocks.Replaces(r.kind, r.below, plain(state), plain(plan), plain(config))
+	was, next := plain(state), plain(plan)
+	replaces, err := blocks.Replaces(r.kind, r.below, was, next, plain(config))
 	diags.Append(failure(cannotRead, err)...)
+	if err == nil && !replaces && blocks.HasUnknown(next) {
+		kept := blocks.KeepComputed(r.kind, r.below, was, next)
+		// This gives the plan as it was for a type that plain values cannot restore.
+		*result, _ = flatten(ctx, plan, flattener{entries: func(any, tftypes.Type) (any, error) { return kept, nil }})
+	}
 	return replaces
 }

@@ -119,7 +119,8 @@ func (t Taints) MapValidator() validator.Map {
 }
 
 // RequiresReplace replaces the resource when the set of taints changes or is
-// unknown, and not when only their order or spelling does.
+// unknown, and not when only their order or spelling does. A value or effect
+// that is Computed and unset keeps what the state has for that taint.
 //
 // The framework runs no modifier inside a block that is missing or unknown. So
 // if the taints lie in another block or attribute, put the modifier on the

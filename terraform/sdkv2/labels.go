@@ -34,7 +34,7 @@ func (l Labels) Validator(key string) schema.ValidateRawResourceConfigFunc {
 
 // RequiresReplace is [Taints.RequiresReplace] for labels.
 func (Labels) RequiresReplace(s *schema.Schema) *schema.Schema {
-	return requiresReplace(s, blocks.Labels{})
+	return requiresReplace(s, comparer{kind: blocks.Labels{}})
 }
 
 // Expand is [Taints.Expand] for labels.

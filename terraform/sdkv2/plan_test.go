@@ -149,6 +149,44 @@ func TestReplacementInASchemaWithDefaultsAndMoreAttributes(t *testing.T) {
 	assert.Equal(t, "update", s.plan(state, `[{"key":"a","owner":"me"},{"key":"b","propagation":"Never"}]`))
 }
 
+func TestAnUnsetValueIsWhatTheSchemaMakesOfIt(t *testing.T) {
+	const state = `[{"key":"a","value":"1","effect":"NoSchedule"},{"key":"b","value":"x","effect":"NoSchedule"}]`
+	const a, b = `{"key":"a","value":"1","effect":"NoSchedule"}`, `{"key":"b","effect":"NO_SCHEDULE"}`
+	for _, collection := range []schema.ValueType{schema.TypeList, schema.TypeSet} {
+		for _, c := range []struct {
+			value schema.Schema
+			want  string
+		}{
+			{schema.Schema{Computed: true}, "nothing"},
+			{schema.Schema{Default: "x"}, "nothing"},
+			{schema.Schema{Default: "y"}, "replace"},
+			{schema.Schema{}, "replace"},
+		} {
+			x := as(collection, sdkv2.Taints{}.Schema())
+			c.value.Type, c.value.Optional = schema.TypeString, true
+			x.Elem.(*schema.Resource).Schema["value"] = &c.value
+			s := serve(t, sdkv2.Taints{}.RequiresReplace(x))
+			assert.Equal(t, c.want, s.plan(state, "["+b+","+a+"]"), "%s: %+v", collection, c.value)
+			assert.Equal(t, "replace", s.plan(state, `[{"key":"b","value":"?","effect":"NoSchedule"},`+a+"]"))
+		}
+	}
+}
+
+func TestIgnoreOrderLeavesItsArgumentComputed(t *testing.T) {
+	x := as(schema.TypeList, sdkv2.Taints{}.Schema())
+	value := &schema.Schema{Type: schema.TypeString, Optional: true, Computed: true}
+	x.Elem.(*schema.Resource).Schema["value"] = value
+	assert.False(t, sdkv2.Taints{}.IgnoreOrder(x).Elem.(*schema.Resource).Schema["value"].Computed)
+	assert.True(t, x.Elem.(*schema.Resource).Schema["value"].Computed)
+}
+
+func TestIgnoreOrderRemovesARepeat(t *testing.T) {
+	taints := sdkv2.Taints{AsText: true}
+	s := serve(t, taints.IgnoreOrder(as(schema.TypeList, taints.Schema())))
+	assert.Equal(t, "update", s.plan(`["a:NoSchedule","a:NoSchedule"]`, `["a:NoSchedule"]`))
+	assert.Equal(t, "nothing", s.plan(`["a:NoSchedule",""]`, `["a:NoSchedule"]`))
+}
+
 func TestAChangeToAnExtraAttributeIsAnUpdate(t *testing.T) {
 	x := as(schema.TypeList, sdkv2.Taints{}.Schema())
 	attributes := x.Elem.(*schema.Resource).Schema
@@ -178,6 +216,7 @@ func TestAChangeToAnExtraAttributeIsAnUpdate(t *testing.T) {
 		}
 		assert.Equal(t, c[2], s.plan("["+a+c[0]+"},"+b+"]", "["+config+"]"), "%s to %s", c[0], c[1])
 	}
+	assert.Equal(t, "update", s.plan("["+a+`"rank":1}]`, `[{"key":"a","effect":"NO_SCHEDULE","rank":2}]`), "beside another spelling")
 }
 
 func TestReplacementUnderOtherNames(t *testing.T) {

@@ -2,6 +2,7 @@ package sdkv2
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,48 +16,55 @@ import (
 // not changed. A CustomizeDiff that forces only the changed leaves cannot do
 // the job: it sees an unknown as "", so when an empty value becomes unknown the
 // SDK refuses to force it, and the apply fails with an inconsistent plan.
-func requiresReplace(s *schema.Schema, kind blocks.Kind) *schema.Schema {
-	return forceLeaves(ignoreOrder(s, kind), kind)
-}
-
-// forceLeaves sets ForceNew on out, which is already a copy, and on the kind's attributes.
-func forceLeaves(out *schema.Schema, kind blocks.Kind) *schema.Schema {
-	if out == nil {
-		return nil
+func requiresReplace(s *schema.Schema, c comparer) *schema.Schema {
+	if s == nil {
+		return nil // for InternalValidate to report
 	}
+	out := suppressing(s, c)
 	out.ForceNew = true
-	if block, ok := out.Elem.(*schema.Resource); ok {
-		attributes := maps.Clone(block.SchemaMap())
-		for _, name := range kind.Fields() {
-			if attributes[name] != nil {
-				leaf := *attributes[name]
-				leaf.ForceNew = true
-				attributes[name] = &leaf
-			}
-		}
-		forced := *block
-		forced.Schema, forced.SchemaFunc = attributes, nil
-		out.Elem = &forced
-	}
+	editLeaves(out, c.kind, func(leaf *schema.Schema) { leaf.ForceNew = true })
 	return out
 }
 
 // ignoreOrder returns a copy of s that suppresses the diff of a set that has not
 // changed.
 func ignoreOrder(s *schema.Schema, kind blocks.Kind) *schema.Schema {
-	return suppressing(s, kind, func(any) bool { return false })
-}
-
-// suppressing is ignoreOrder that also suppresses the diff to a configuration that is held back.
-func suppressing(s *schema.Schema, kind blocks.Kind, heldBack func(config any) bool) *schema.Schema {
 	if s == nil {
 		return nil // for InternalValidate to report
 	}
-	var attributes fields
-	if block, ok := s.Elem.(*schema.Resource); ok {
-		attributes = maps.Clone(block.SchemaMap())
+	out := suppressing(s, comparer{kind: kind, inPlace: true})
+	if s.Type == schema.TypeList {
+		// Terraform carries a Computed attribute over by position, and so would give
+		// one entry's value to the next. The comparer keeps such values instead.
+		editLeaves(out, kind, func(leaf *schema.Schema) { leaf.Computed = leaf.Computed && !leaf.Optional })
 	}
-	// Read now: the caller may assign the result's function to s.
+	return out
+}
+
+// editLeaves gives out, which is already a copy, edited copies of the kind's attributes.
+func editLeaves(out *schema.Schema, kind blocks.Kind, edit func(*schema.Schema)) {
+	block, ok := out.Elem.(*schema.Resource)
+	if !ok {
+		return
+	}
+	edited := *block
+	edited.Schema, edited.SchemaFunc = maps.Clone(block.SchemaMap()), nil
+	for _, name := range kind.Fields() {
+		if edited.Schema[name] != nil {
+			leaf := *edited.Schema[name]
+			edit(&leaf)
+			edited.Schema[name] = &leaf
+		}
+	}
+	out.Elem = &edited
+}
+
+// suppressing returns a copy of s that suppresses the diffs that c finds empty.
+func suppressing(s *schema.Schema, c comparer) *schema.Schema {
+	c.isList = s.Type == schema.TypeList
+	if block, ok := s.Elem.(*schema.Resource); ok {
+		c.attributes = maps.Clone(block.SchemaMap())
+	}
 	out, own := *s, s.DiffSuppressFunc
 	var answers memo
 	out.DiffSuppressFunc = func(key, before, after string, d *schema.ResourceData) bool {
@@ -68,22 +76,26 @@ func suppressing(s *schema.Schema, kind blocks.Kind, heldBack func(config any) b
 		if rawState.IsNull() || rawConfig.IsNull() {
 			return false
 		}
-		parts := collectionKey(rawConfig.Type(), key, attributes)
-		return answers.get(question{d, strings.Join(parts, ".")}, func() bool {
+		parts, inside := splitKey(rawConfig.Type(), key, c.attributes)
+		u := answers.get(question{d, strings.Join(parts, ".")}, func() unchanged {
 			state, inState := rawAt(rawState, parts)
 			config, inConfig := rawAt(rawConfig, parts)
-			return inState && inConfig && (blocks.Same(kind, state, config) && sameExtras(kind, attributes, state, config) || heldBack(config))
+			if !inState || !inConfig {
+				return unchanged{}
+			}
+			return c.compare(state, config)
 		})
+		return u.all || len(inside) >= 2 && u.positions[inside[0]] && slices.Contains(c.kind.Fields(), inside[1])
 	}
 	return &out
 }
 
-// A memo remembers whether a collection has changed, because the SDK asks again
+// A memo remembers what is unchanged in a collection, because the SDK asks again
 // for every attribute of every element. Plans run side by side, and nothing says
 // when one ends, so it forgets them all once it has too many.
 type memo struct {
 	mu      sync.Mutex
-	answers map[question]bool
+	answers map[question]unchanged
 }
 
 const maxAnswers = 64
@@ -94,13 +106,13 @@ type question struct {
 	key  string
 }
 
-func (m *memo) get(q question, work func() bool) bool {
+func (m *memo) get(q question, work func() unchanged) unchanged {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	answer, ok := m.answers[q]
 	if !ok {
 		if m.answers == nil || len(m.answers) == maxAnswers {
-			m.answers = map[question]bool{}
+			m.answers = map[question]unchanged{}
 		}
 		answer = work()
 		m.answers[q] = answer
@@ -108,10 +120,10 @@ func (m *memo) get(q question, work func() bool) bool {
 	return answer
 }
 
-// collectionKey cuts the key of a diff, such as "a.0.taint.2.value" or
-// "labels.example.com/team", down to that of the collection. It goes by the
+// splitKey cuts the key of a diff, such as "a.0.taint.2.value" or
+// "labels.example.com/team", after that of the collection. It goes by the
 // resource's type t, since a map's keys may hold dots and attributes' names.
-func collectionKey(t cty.Type, key string, attributes fields) []string {
+func splitKey(t cty.Type, key string, attributes fields) (collection, inside []string) {
 	parts := strings.Split(key, ".")
 	for i, part := range parts {
 		if isCollection(t) {
@@ -120,10 +132,10 @@ func collectionKey(t cty.Type, key string, attributes fields) []string {
 			t = t.AttributeType(part)
 		}
 		if t.IsMapType() || isCollection(t) && isEntry(t.ElementType(), attributes) {
-			return parts[:i+1]
+			return parts[:i+1], parts[i+1:]
 		}
 	}
-	return parts
+	return parts, nil
 }
 
 // isEntry reports whether t is a string, or a block with these attributes.

@@ -41,7 +41,7 @@ func (r Requirements) Validator(key string) schema.ValidateRawResourceConfigFunc
 // RequiresReplace is [Taints.RequiresReplace] for requirements. The order of
 // values does not count either.
 func (r Requirements) RequiresReplace(s *schema.Schema) *schema.Schema {
-	return requiresReplace(s, r.kind())
+	return requiresReplace(s, comparer{kind: r.kind()})
 }
 
 // IgnoreOrder is [Taints.IgnoreOrder] for requirements.

@@ -109,15 +109,16 @@ func (t Taints) Validator(key string) schema.ValidateRawResourceConfigFunc {
 
 // RequiresReplace returns a copy of s, the schema of the taints, that replaces
 // the resource when their set changes or is unknown. A reorder or another
-// spelling plans nothing. It sets ForceNew and DiffSuppressFunc, and keeps any
-// DiffSuppressFunc that s has.
+// spelling plans nothing. A value or effect that is Computed and unset keeps what
+// the state has for that taint. It sets ForceNew and DiffSuppressFunc, and keeps
+// any DiffSuppressFunc that s has.
 //
 // s may lie inside list blocks; give those ForceNew if they may be unknown. It
 // may not lie inside a set, where any change makes a new element. For the same
 // reason, a change to an extra attribute of its blocks replaces the resource
-// if s is a set, or if the same plan reorders it.
+// if s is a set, or a list in another order than the state's.
 func (t Taints) RequiresReplace(s *schema.Schema) *schema.Schema {
-	return forceLeaves(suppressing(s, t.kind(), t.isOnlyWarnedOf), t.kind())
+	return requiresReplace(s, comparer{kind: t.kind(), heldBack: t.isOnlyWarnedOf})
 }
 
 // isOnlyWarnedOf reports whether Warn lets through a configuration that Expand will
@@ -132,7 +133,11 @@ func (t Taints) isOnlyWarnedOf(config any) bool {
 
 // IgnoreOrder is [Taints.RequiresReplace] for a platform that changes taints in
 // place. A reorder or another spelling plans nothing, and a real change plans an
-// update. It sets only DiffSuppressFunc.
+// update. It sets DiffSuppressFunc.
+//
+// In a list, it also clears Computed on an Optional value or effect, which
+// Terraform would hand on to the next taint when one is removed. What the cloud
+// fills in is still no change, but a plan shows it as null and not as unknown.
 func (t Taints) IgnoreOrder(s *schema.Schema) *schema.Schema {
 	return ignoreOrder(s, t.kind())
 }

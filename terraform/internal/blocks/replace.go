@@ -9,12 +9,11 @@ import (
 // Replaces reports whether a plan of the framework changes what k holds, which
 // lies at the given attribute names below the three values.
 func Replaces(k Kind, below []string, state, plan, config any) (bool, error) {
-	within, next := Within(k, below...), plan
+	within := Within(k, below...)
 	_, err := within.Keeper(plan)
 	// The framework makes a computed attribute unknown on every update. Only
 	// an unknown that the user wrote may replace the resource.
 	if errors.Is(err, ErrUnknown) {
-		next = config
 		if _, err = within.Keeper(config); errors.Is(err, ErrUnknown) {
 			return true, nil
 		}
@@ -25,33 +24,25 @@ func Replaces(k Kind, below []string, state, plan, config any) (bool, error) {
 	if _, err := within.Keeper(state); err != nil {
 		return true, nil //nolint:nilerr // a state that cannot be read differs from a plan that can
 	}
-	levels := levelsOf(below, []any{plan}, []any{next})
-	return !same(treeOf(k, levels, state), treeOf(k, levels, next)), nil
+	levels := levelsOf(below, plan)
+	return !same(treeOf(k, levels, state), treeOf(k, levels, plan)), nil
 }
 
-// A level is what the plan tells of one attribute on the way down. It holds for
-// all the blocks there, since in a set the plan's cannot be matched with the
-// configuration's.
+// A level is one enclosing attribute on the way down.
 type level struct {
-	computed bool            // null leaves it to the provider
-	name     string          // the attribute of its blocks that leads on
-	ignored  map[string]bool // that one, and those whose next value cannot be seen
+	name    string          // the attribute of its blocks that leads on
+	ignored map[string]bool // that one, and those that are unknown in any block of the plan
 }
 
-func levelsOf(below []string, plans, nexts []any) []level {
-	l := level{computed: slices.ContainsFunc(plans, isUnknown)}
-	if len(below) == 0 {
-		return []level{l}
-	}
-	l.name, l.ignored = below[0], map[string]bool{below[0]: true}
-	planned, next := columns(plans), columns(nexts)
-	for name, values := range planned {
-		defaulted := slices.Contains(next[name], nil) && !slices.Contains(values, nil)
-		if defaulted || HasUnknown(values) {
-			l.ignored[name] = true
+func levelsOf(below []string, plan any) (levels []level) {
+	for _, name := range below {
+		planned, ignored := columns(plan), map[string]bool{name: true}
+		for other, values := range planned {
+			ignored[other] = ignored[other] || HasUnknown(values)
 		}
+		levels, plan = append(levels, level{name, ignored}), planned[name]
 	}
-	return append([]level{l}, levelsOf(below[1:], planned[l.name], next[l.name])...)
+	return levels
 }
 
 // columns returns the values of each attribute of the blocks in v.
@@ -82,17 +73,26 @@ func blocksIn(v any) (blocks []map[string]any) {
 type tree struct {
 	others map[string]string // the other attributes of the block that it lies in
 	unset  bool              // it is left to the provider
-	keeper string            // at the end of the way
-	blocks []tree            // before the end
+	blocks []tree            // before the end of the way
+
+	// At the end of the way: the value and its keeper. If the value leaves some
+	// attributes to the provider, it has fits in the place of a keeper.
+	value  any
+	keeper string
+	fits   func(was any) bool
 }
 
 func treeOf(k Kind, levels []level, v any) tree {
-	l := levels[0]
-	t := tree{unset: v == nil && l.computed}
-	if len(levels) == 1 {
-		t.keeper, _ = k.Keeper(v) // Replaces has read it
+	t := tree{unset: isUnknown(v)}
+	if len(levels) == 0 {
+		var err error
+		t.value = v
+		if t.keeper, err = k.Keeper(v); err != nil { // Replaces has read what is known
+			t.fits = func(was any) bool { return Same(k, was, Inherit(k, was, v, leftToProvider)) }
+		}
 		return t
 	}
+	l := levels[0]
 	for _, block := range blocksIn(v) {
 		inner := treeOf(k, levels[1:], block[l.name])
 		inner.others = map[string]string{}
@@ -132,8 +132,13 @@ func identifying(olds, news []tree) (names []string) {
 // same reports whether next holds what was does. Blocks pair up by their other
 // attributes, and then, since those may change too, by what they hold.
 func same(was, next tree) bool {
-	if next.unset || was.keeper != next.keeper {
-		return next.unset
+	switch {
+	case next.unset:
+		return true
+	case next.fits != nil:
+		return next.fits(was.value)
+	case was.keeper != next.keeper:
+		return false
 	}
 	olds, news := unpaired(was.blocks, next.blocks, func(a, b tree) bool { return sameOthers(a, b) && same(a, b) })
 	if names := identifying(olds, news); names != nil {
@@ -155,13 +160,25 @@ func same(was, next tree) bool {
 		!slices.ContainsFunc(news, func(t tree) bool { return !same(tree{}, t) })
 }
 
-// unpaired returns the blocks that find no match on the other side. Unset ones
-// match anything, so they choose last.
+// freedom is 2 for a tree that matches anything, 1 for one that leaves a part to
+// the provider, and otherwise 0.
+func (t tree) freedom() int {
+	switch {
+	case t.unset:
+		return 2
+	case t.fits != nil || slices.ContainsFunc(t.blocks, func(b tree) bool { return b.freedom() > 0 }):
+		return 1
+	}
+	return 0
+}
+
+// unpaired returns the blocks that find no match on the other side. Those that
+// match the most choose last.
 func unpaired(was, next []tree, match func(was, next tree) bool) (olds, news []tree) {
 	olds = slices.Clone(was)
-	for _, unset := range []bool{false, true} {
+	for freedom := range 3 {
 		for _, b := range next {
-			if b.unset != unset {
+			if b.freedom() != freedom {
 				continue
 			}
 			if i := slices.IndexFunc(olds, func(a tree) bool { return match(a, b) }); i >= 0 {
