@@ -3,6 +3,7 @@ package impact
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -50,19 +51,46 @@ func amountsOf(list corev1.ResourceList) map[string]amount {
 	return amounts
 }
 
-// text words an amount as "1500m CPU" or "58Gi of memory".
-func (a amount) text(name string) string {
+// text words what a pool offers or, with none, what is asked for, as "1500m CPU" or "13.1Gi of memory".
+func (a amount) text(pool, name string, exact bool) Sentence {
 	switch corev1.ResourceName(name) {
 	case corev1.ResourceCPU:
-		return resource.NewMilliQuantity(int64(a), resource.DecimalSI).String() + " CPU"
+		return say("%s CPU", a.number(pool, name, exact))
 	case corev1.ResourcePods:
-		return counted(int64(a), "pod")
+		return countText(pool, int64(a), "pod")
+	}
+	return say("%s of %s", a.number(pool, name, exact), nameText(name))
+}
+
+func (a amount) number(pool, name string, exact bool) Sentence {
+	if exact {
+		return numberText(pool, a.quantity(name))
+	}
+	return numberText(pool, a.rounded(name))
+}
+
+// quantity returns the shortest exact spelling.
+func (a amount) quantity(name string) string {
+	if name == string(corev1.ResourceCPU) {
+		return resource.NewMilliQuantity(int64(a), resource.DecimalSI).String()
 	}
 	binary, decimal := resource.NewQuantity(int64(a), resource.BinarySI).String(), resource.NewQuantity(int64(a), resource.DecimalSI).String()
 	if len(decimal) < len(binary) {
-		return decimal + " of " + syntax.Word(name)
+		return decimal
 	}
-	return binary + " of " + syntax.Word(name)
+	return binary
+}
+
+// rounded is quantity, with one decimal in place of a long number of bytes.
+func (a amount) rounded(name string) string {
+	exact := a.quantity(name)
+	switch {
+	case len(exact) <= len("1536Mi") || name == string(corev1.ResourceCPU) || a < 1<<20:
+		return exact
+	case a < 1<<30:
+		return strconv.FormatFloat(float64(a)/(1<<20), 'f', 1, 64) + "Mi"
+	}
+	return strconv.FormatFloat(float64(a)/(1<<30), 'f', 1, 64) + "Gi"
 }
 
 // isExtended reports whether a resource is one that only some nodes offer.

@@ -14,6 +14,10 @@ type span struct{ lo, hi int64 }
 func (s span) plus(t span) span   { return span{min(s.lo+t.lo, unlimited), min(s.hi+t.hi, unlimited)} }
 func (s span) times(n int64) span { return span{min(s.lo*n, unlimited), min(s.hi*n, unlimited)} }
 func (s span) atMost(t span) span { return span{min(s.lo, t.lo), min(s.hi, t.hi)} }
+func (s span) by(t span) span     { return span{min(s.lo*t.lo, unlimited), min(s.hi*t.hi, unlimited)} }
+
+// isBelow reports whether either bound is less than t's.
+func (s span) isBelow(t span) bool { return s.lo < t.lo || s.hi < t.hi }
 
 func exactly(n int64) span { return span{n, n} }
 
@@ -51,12 +55,14 @@ func countReplicas(t *podTemplate, groups []*nodeGroup) tally {
 // A slot is a place where a pod may run.
 type slot struct {
 	place
-	sure    int64 // how many nodes it can certainly have there
-	perNode int64 // how many replicas each has room for
+	nodes   span  // how many it has there, at least while it uses the group's other places too
+	inGroup int64 // the most that it has in all of those together
+	perNode span  // how many replicas each has room for
+	allowed span  // how many the limits allow in the whole pool
 }
 
 // slotsOf returns the places of groups where p may run. A group's nodes can all
-// be in any one of them, but only an even share in each at once.
+// be in any one of them, unless it is balanced, but only an even share in each at once.
 func slotsOf(p *pod, con constraint, groups []*nodeGroup) (slots []slot) {
 	// Where room only adds up, the first groups that hold every replica settle the count.
 	addsUp, certain := con.spread == nil && (con.apart == nil || con.isOnePerNode()) && len(p.pods) == 1, int64(0)
@@ -64,19 +70,28 @@ func slotsOf(p *pod, con constraint, groups []*nodeGroup) (slots []slot) {
 		if addsUp && certain >= p.replicas {
 			break
 		}
-		first := len(slots)
+		first, all := len(slots), nodesFor(p, g)
 		for _, at := range split(g, con.key()) {
-			if f := runUntilBlocked(p, at.nodeGroup); f.certain() {
-				slots = append(slots, slot{at, g.nodes(), f.perNode()})
-				certain = min(certain+g.nodes()*con.perNode(f), unlimited)
-			} else if f.possible() {
-				slots = append(slots, slot{at, 0, f.perNode()})
+			f := runUntilBlocked(p, at.nodeGroup)
+			if !f.possible() {
+				continue
 			}
+			s := slot{at, span{all.lo, nodesFor(p, at.nodeGroup).hi}, all.hi, f.perNode(), f.allowed.replicas(con)}
+			if nodes := f.allowed.nodes; nodes > 0 && nodes < p.wanted() {
+				s.nodes.lo = min(s.nodes.lo, nodes)
+			}
+			if !f.certain() {
+				s.nodes.lo = 0
+			} else if s.allowed.lo >= p.wanted() {
+				certain = min(certain+s.nodes.lo*con.perNode(f).lo, unlimited)
+			} else if len(p.pods) > 1 { // the others draw on the same limits
+				s.allowed.lo = s.allowed.lo * p.replicas / p.wanted()
+			}
+			slots = append(slots, s)
 		}
-		if n := int64(len(slots) - first); g.nodes() < unlimited {
-			for i := range n {
-				s := &slots[first+int(i)]
-				s.sure = min(s.sure, (g.nodes()+n-1-i)/n)
+		for i, n := int64(0), int64(len(slots)-first); i < n; i++ {
+			if s := &slots[first+int(i)]; s.nodes.lo < unlimited {
+				s.nodes.lo = min((s.nodes.lo+n-1-i)/n, s.nodes.hi)
 			}
 		}
 	}
@@ -84,35 +99,27 @@ func slotsOf(p *pod, con constraint, groups []*nodeGroup) (slots []slot) {
 }
 
 // room returns how many pods the slots hold under an anti-affinity, or none.
-// The slots of one group must be next to each other.
+// The slots of one group, and of one pool, must be next to each other.
 func room(slots []slot, apart *rule) span {
-	var nodes, pods, domains span
-	values := map[string]bool{} // true once a value is sure
-	for i, s := range slots {
-		own := span{s.sure, s.whole.nodes()}
-		if i > 0 && slots[i-1].whole == s.whole {
-			own.hi = 0
-		}
-		nodes, pods = nodes.plus(own), pods.plus(own.times(s.perNode))
-		if apart == nil || apart.key == hostname {
-			continue
-		}
-		switch s.domain.kind {
-		case valued:
-			values[s.domain.value] = values[s.domain.value] || s.sure > 0
-		case unlabelled: // the scheduler lets any number share a node that lacks the key
-			domains = domains.plus(span{s.sure, s.whole.nodes()}.times(s.perNode))
-		default: // and so may these
-			domains = domains.plus(span{0, s.whole.nodes()}.times(s.perNode))
-		}
-	}
+	nodes, pods := capacityOf(slots)
 	switch {
 	case apart == nil:
 		return pods
 	case apart.key == hostname:
 		return nodes
 	}
-	var named span
+	var domains, named span
+	values := map[string]bool{} // true once a value is sure
+	for _, s := range slots {
+		switch s.domain.kind {
+		case valued:
+			values[s.domain.value] = values[s.domain.value] || s.nodes.lo > 0
+		case unlabelled: // the scheduler lets any number share a node that lacks the key
+			domains = domains.plus(s.nodes.by(s.perNode))
+		default: // and so may these
+			domains = domains.plus(span{0, s.nodes.hi}.by(s.perNode))
+		}
+	}
 	for _, sure := range values {
 		if named.hi++; sure {
 			named.lo++
@@ -120,7 +127,30 @@ func room(slots []slot, apart *rule) span {
 	}
 	domains = domains.plus(named.atMost(nodes))
 	domains.lo = max(domains.lo, min(nodes.lo, 1))
-	return domains
+	return domains.atMost(pods)
+}
+
+// capacityOf returns how many nodes of the slots can have a pod, and how many pods they hold.
+func capacityOf(slots []slot) (nodes, pods span) {
+	var poolNodes, poolPods span
+	allowed, used, most := span{unlimited, 0}, int64(0), int64(0)
+	for i, s := range slots {
+		if i == 0 || slots[i-1].whole != s.whole {
+			used, most = 0, 0
+		}
+		most = max(most, s.inGroup)
+		own := span{s.nodes.lo, min(s.nodes.hi, most-used)}
+		used += own.hi
+		poolNodes, poolPods = poolNodes.plus(own), poolPods.plus(own.by(s.perNode))
+		if allowed.hi = max(allowed.hi, s.allowed.hi); s.nodes.lo > 0 {
+			allowed.lo = min(allowed.lo, s.allowed.lo)
+		}
+		if i == len(slots)-1 || slots[i+1].pool != s.pool {
+			nodes, pods = nodes.plus(poolNodes.atMost(allowed)), pods.plus(poolPods.atMost(allowed))
+			poolNodes, poolPods, allowed = span{}, span{}, span{unlimited, 0}
+		}
+	}
+	return nodes, pods
 }
 
 func countUnder(t *podTemplate, con constraint, groups []*nodeGroup) (n tally) {
@@ -131,6 +161,9 @@ func countUnder(t *podTemplate, con constraint, groups []*nodeGroup) (n tally) {
 	}
 	if n.most = n.pods[0].hi; len(slots) > 1 {
 		together := slices.Concat(slots...)
+		for i := range together {
+			together[i].inGroup = together[i].whole.nodes() // the pods may use different zones
+		}
 		slices.SortStableFunc(together, func(a, b slot) int { return a.index - b.index })
 		n.most = room(together, con.apart).hi
 	}
@@ -170,16 +203,24 @@ func compete(t *podTemplate, con constraint, slots [][]slot) bool {
 			if j > 0 && slots[i][j-1].whole == s.whole {
 				continue
 			}
-			perNode, taken := s.perNode, p.replicas
+			perNode, taken := s.perNode.lo, p.replicas
 			if perHost {
 				perNode = 1
 			}
 			if len(s.whole.varying) > 0 { // each pod may need nodes of another kind, and so takes whole ones
 				taken = (taken + perNode - 1) / perNode * perNode
 			}
-			users[s.whole], wanted[s.whole] = users[s.whole]+1, wanted[s.whole]+taken
-			if users[s.whole] > 1 && wanted[s.whole] > s.whole.nodes()*perNode {
-				return true
+			parts, nodes := split(s.whole, ""), s.whole.nodes()
+			if s.isBalanced() {
+				parts = split(s.whole, zone)
+				nodes /= int64(len(parts))
+			}
+			for _, part := range parts {
+				if g := part.nodeGroup; len(parts) == 1 || p.mayRunOn(g) {
+					if users[g], wanted[g] = users[g]+1, wanted[g]+taken; users[g] > 1 && wanted[g] > nodes*perNode {
+						return true
+					}
+				}
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/placement/placement/internal/order"
-	"github.com/placement/placement/internal/syntax"
 )
 
 // A constraint is a spread, an anti-affinity, or a pair that is exact together.
@@ -28,9 +27,9 @@ func (con constraint) key() string {
 func (con constraint) isOnePerNode() bool { return con.apart != nil && con.apart.key == hostname }
 
 // perNode returns how many replicas a node holds, given the pod's status on it.
-func (con constraint) perNode(s status) int64 {
+func (con constraint) perNode(s status) span {
 	if con.isOnePerNode() {
-		return 1
+		return exactly(1)
 	}
 	return s.perNode()
 }
@@ -38,8 +37,8 @@ func (con constraint) perNode(s status) int64 {
 // A caveat is something about a workload that is not modelled, so that no replica
 // is certain to run.
 type caveat struct {
-	key  string // the topology key, if any
-	text string // to follow the workload's name
+	key  string   // the topology key, if any
+	text Sentence // to follow the workload's name
 }
 
 // setConstraints sorts the rules into those that we can count with, and caveats.
@@ -61,7 +60,7 @@ func (t *podTemplate) setConstraints() {
 			if r.kind == nearOn && !r.pods.own && alone {
 				t.follows = append(t.follows, r.key)
 			}
-			t.caveats = append(t.caveats, caveat{r.key, "depends on other pods through " + r.text() + ", which is not modelled"})
+			t.caveats = append(t.caveats, caveat{r.key, say("depends on other pods through %s, which is not modelled", r.text())})
 		case r.kind == spreadOver:
 			spreads = append(spreads, r)
 		default:
@@ -69,20 +68,20 @@ func (t *podTemplate) setConstraints() {
 				aparts = append(aparts, r)
 			}
 			if !alone {
-				t.caveats = append(t.caveats, caveat{r.key, "competes with other workloads through " + r.text() + ", which is not modelled"})
+				t.caveats = append(t.caveats, caveat{r.key, say("competes with other workloads through %s, which is not modelled", r.text())})
 			}
 		}
 	}
 	counting := countingConstraints(spreads, aparts)
 	if t.constraints = append(t.constraints, counting...); len(counting) > 1 {
-		t.caveats = append(t.caveats, caveat{text: "has several spreads or anti-affinities, which are modelled only one at a time"})
+		t.caveats = append(t.caveats, caveat{text: say("has several spreads or anti-affinities, which are modelled only one at a time")})
 	}
 	for _, key := range order.Set(t.repelledOn) {
 		t.constraints = append(t.constraints, constraint{apart: &rule{kind: apartOn, key: key}})
-		t.caveats = append(t.caveats, caveat{key, "is kept from sharing " + syntax.Word(key) + " with another workload's pods, which is not modelled"})
+		t.caveats = append(t.caveats, caveat{key, say("is kept from sharing %s with another workload's pods, which is not modelled", keyText(key))})
 	}
 	if t.spec.scheduler != "" {
-		t.caveats = append(t.caveats, caveat{text: "uses the scheduler " + syntax.Word(t.spec.scheduler) + ", whose own rules are not modelled"})
+		t.caveats = append(t.caveats, caveat{text: say("uses the scheduler %s, whose own rules are not modelled", nameText(t.spec.scheduler))})
 	}
 }
 

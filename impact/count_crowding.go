@@ -11,6 +11,8 @@ import (
 // change, and that request more of a resource than those groups can offer.
 type crowd struct {
 	members         []*podTemplate
+	swelledBy       []*podTemplate // those that are new, or whose edit adds to the crowd
+	workloads       int64
 	resource        string
 	wanted, offered amount
 	before, after   []*nodeGroup // where they can run
@@ -25,11 +27,12 @@ type confinement struct {
 }
 
 // findCrowds adds up the requests of the templates. It is a sum and not a packing,
-// so a crowd certainly leaves a pod Pending, and no crowd proves nothing. The
-// smallest sets of groups come first.
-func findCrowds(templates []*podTemplate, c *change) (crowds []crowd) {
-	canFill := func(g *nodeGroup) bool { return g.MaxNodes > 0 && len(g.offers) > 0 }
-	if c.before.changed == nil || !slices.ContainsFunc(c.after.groups, canFill) {
+// so a crowd certainly leaves a pod Pending, and no crowd proves nothing. One that was
+// as far short before is left out. The smallest sets of groups come first.
+func findCrowds(templates, deleted []*podTemplate, c *change) (crowds []crowd) {
+	canFill := func(g *nodeGroup) bool { return g.MaxNodes > 0 && len(g.size.most) > 0 || len(g.limits) > 0 }
+	differs := func(t *podTemplate) bool { return t.isNew || t.edit != nil }
+	if c.before.changed == nil && !slices.ContainsFunc(templates, differs) || !slices.ContainsFunc(c.after.groups, canFill) {
 		return nil
 	}
 	confinements, openBefore := confinementsOf(templates, c.after.groups), map[*podTemplate]*big.Int{}
@@ -51,22 +54,58 @@ func findCrowds(templates []*podTemplate, c *change) (crowds []crowd) {
 			if cr.wanted <= cr.offered {
 				continue
 			}
-			var before big.Int
 			for _, inner := range inside {
-				for _, t := range those(inner.templates, func(t *podTemplate) bool { return t.requests(name) }) {
-					if openBefore[t] == nil {
-						openBefore[t] = openTo(t, c.before.groups)
-					}
-					cr.members = append(cr.members, t)
-					before.Or(&before, openBefore[t])
-				}
+				cr.members = append(cr.members, those(inner.templates, func(t *podTemplate) bool { return t.requests(name) })...)
 			}
-			if cr.before = chosen(c.before.groups, &before); cr.wanted <= capacity(cr.before, name) {
+			if cr.wanted-cr.offered > cr.setBefore(deleted, c, openBefore) {
 				crowds = append(crowds, cr)
 			}
 		}
 	}
 	return crowds
+}
+
+// setBefore finds where the members ran before the change, and returns by how much
+// they fell short there, together with the deleted workloads. open is a cache of openTo.
+func (cr *crowd) setBefore(deleted []*podTemplate, c *change, open map[*podTemplate]*big.Int) (short amount) {
+	openBefore := func(t *podTemplate) *big.Int {
+		if open[t] == nil {
+			open[t] = openTo(t, c.before.groups)
+		}
+		return open[t]
+	}
+	var before, beyond big.Int
+	var wanted amount
+	for _, t := range cr.members {
+		if cr.workloads += int64(t.workloads); cr.isSwelledBy(t) {
+			cr.swelledBy = append(cr.swelledBy, t)
+		}
+		// A new member is counted where it would have run, in place of any that is deleted there.
+		before.Or(&before, openBefore(t.before()))
+		wanted = wanted.plus(t.wantedBefore(cr.resource))
+	}
+	for _, t := range deleted {
+		if where := openBefore(t); where.Sign() != 0 && beyond.AndNot(where, &before).Sign() == 0 {
+			wanted = wanted.plus(t.request(cr.resource).times(t.deletedReplicas))
+		}
+	}
+	cr.before = chosen(c.before.groups, &before)
+	return max(wanted-capacity(cr.before, cr.resource), 0)
+}
+
+// wantedBefore returns what t's workloads requested of a resource before the change.
+func (t *podTemplate) wantedBefore(name string) amount {
+	switch {
+	case t.isNew:
+		return 0
+	case t.edit != nil && t.spec.controller == "":
+		return t.old.request(name).times(t.old.wanted()).times(int64(t.workloads))
+	}
+	return t.before().request(name).times(t.allReplicas)
+}
+
+func (cr *crowd) isSwelledBy(t *podTemplate) bool {
+	return t.isNew || t.edit != nil && (t.edit.selects || t.edit.toleratesLess || t.request(cr.resource).times(t.allReplicas) > t.wantedBefore(cr.resource))
 }
 
 func confinementsOf(templates []*podTemplate, groups []*nodeGroup) (all []*confinement) {
@@ -111,15 +150,22 @@ func chosen(groups []*nodeGroup, mask *big.Int) (some []*nodeGroup) {
 	return some
 }
 
-// capacity returns the most that the groups can offer of a resource together.
+// capacity returns the most that the groups can offer of a resource together, beside
+// their DaemonSets. Those of one pool must be next to each other.
 func capacity(groups []*nodeGroup, name string) (total amount) {
-	for _, g := range groups {
+	var ofPool amount
+	for i, g := range groups {
 		offered, listed := g.offer(name)
 		// A pod gets an extended resource that a node lacks only from a DeviceClass.
-		if !listed || g.MaxNodes == 0 || isExtended(name) && g.lacksExtended(name) {
+		if isExtended(name) && g.lacksExtended(name) {
 			return maxAmount
+		} else if !listed || g.MaxNodes == 0 {
+			ofPool = maxAmount
 		}
-		total = total.plus(offered.times(int64(g.MaxNodes)))
+		ofPool = ofPool.plus(g.share.leaves(g.size, name, bounds{most: offered}).most.times(int64(g.MaxNodes)))
+		if i == len(groups)-1 || groups[i+1].pool != g.pool {
+			total, ofPool = total.plus(min(ofPool, g.limit(name))), 0
+		}
 	}
 	return total
 }

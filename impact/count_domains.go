@@ -45,7 +45,7 @@ func split(g *nodeGroup, key string) []place {
 		places = nil
 		for _, value := range g.varying[key].listed {
 			part := *g
-			part.Labels = placement.Labels{key: value}
+			part.Labels, part.splits = placement.Labels{key: value}, map[string][]place{}
 			maps.Copy(part.Labels, g.Labels)
 			places = append(places, place{&part, domain{valued, value}})
 		}

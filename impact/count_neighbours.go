@@ -11,6 +11,7 @@ import (
 // one loses may harm the others. Groups merge by pointing to a parent.
 type connectedGroup struct {
 	parent   *connectedGroup
+	joined   bool // it has more than one member
 	affected bool // the change takes something from a member
 }
 
@@ -26,7 +27,7 @@ func (c *connectedGroup) root() *connectedGroup {
 
 func (c *connectedGroup) join(other *connectedGroup) {
 	if a, b := c.root(), other.root(); a != b {
-		a.parent = b
+		a.parent, b.joined = b, true
 	}
 }
 
@@ -92,10 +93,10 @@ func connect(templates []*podTemplate) {
 }
 
 // differsFrom is false for one workload that is given twice, say as a manifest
-// and as a live object.
+// and as a live object, and for like Pods of one controller.
 func (t *podTemplate) differsFrom(other *podTemplate) bool {
-	return t.several || other.several || t.Kind != other.Kind || t.Pod.Name != other.Pod.Name ||
-		namespaceOf(t.Pod.Namespace) != namespaceOf(other.Pod.Namespace)
+	siblings := t.spec.controller != "" && t.signature == other.signature
+	return !siblings && (t.several || other.several || t.name() != other.name())
 }
 
 func (n neighbours) find(s selection) (counted []*podTemplate) {

@@ -38,7 +38,7 @@ func countSpread(t *podTemplate, con constraint, groups []*nodeGroup, slots [][]
 			case unnamed:
 				c.lo, anywhere = 0, true
 			case perNode:
-				if c = c.atMost(exactly(ss[0].perNode)); con.apart != nil {
+				if c = c.atMost(ss[0].perNode); con.apart != nil {
 					c = c.atMost(exactly(1))
 				}
 			}
@@ -107,6 +107,9 @@ func countedBy(spread *rule, p *pod, g *nodeGroup) status {
 	s := match(terms, g)
 	if spread.honorAffinity && p.spec.runtimeClass != "" {
 		s.restsOn(unknownRuntimeClass(p.spec.runtimeClass))
+	}
+	if spread.honorAffinity && p.Unknown&UnknownSelector != 0 {
+		s.restsOn(unknownSelector{})
 	}
 	if spread.honorTaints {
 		s.add(filterTaints(p, g))

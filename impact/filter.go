@@ -28,10 +28,8 @@ type status struct {
 	// the alternatives that may match.
 	terms []int
 
-	// room is how many replicas the scarcest request lets a node hold, or 0 if
-	// nothing is counted.
-	room     int64
-	scarcest *request
+	room    nodeRoom
+	allowed allowance
 }
 
 // An obstacle is one reason why a pod cannot run on a node group.
@@ -40,16 +38,19 @@ type obstacle interface {
 
 	// fact says how the obstacle came about, to follow "pool p". With no group
 	// to come from, it says only what is so.
-	fact(from, to *nodeGroup) string
+	fact(from, to *nodeGroup) Sentence
 
 	// effect says why that matters, to follow the fact and a comma.
-	effect() string
+	effect() Sentence
+
+	// hindrance says how it keeps the pod off some pools, to follow the workload's name.
+	hindrance(pools Sentence) Sentence
 }
 
 // A need is an obstacle that is something a group lacks.
 type need interface {
 	obstacle
-	needed() string
+	needed() Sentence
 }
 
 // An unknown is a missing fact that a pod's fit rests on. Equal values are the
@@ -61,7 +62,7 @@ type unknown interface {
 	outlasts(difference) bool
 
 	// advice says what is missing and how to supply it, to follow the workload's name.
-	advice(pools string) string
+	advice(pools Sentence) Sentence
 }
 
 // runFilters returns the verdict of all the filters, with every reason.
@@ -92,13 +93,14 @@ func (s *status) add(other status) {
 	for _, u := range other.unknowns {
 		s.restsOn(u)
 	}
-	if other.perNode() < s.perNode() {
-		s.room, s.scarcest = other.room, other.scarcest
-	}
+	s.room.narrow(other.room)
+	s.allowed = cmp.Or(s.allowed, other.allowed)
 }
 
 // perNode returns how many replicas fit on one node, their own rules aside.
-func (s status) perNode() int64 { return cmp.Or(s.room, unlimited) }
+func (s status) perNode() span {
+	return span{cmp.Or(s.room.least, unlimited), cmp.Or(s.room.most, unlimited)}.atMost(exactly(unlimited))
+}
 
 func (s *status) blockedBy(o obstacle) { s.obstacles = append(s.obstacles, o) }
 
@@ -120,7 +122,24 @@ func (s status) covers(old status, d difference) bool {
 
 // unknownsSince returns the unknowns that may turn out otherwise than they did for old.
 func (s status) unknownsSince(old status, d difference) []unknown {
-	return those(s.unknowns, func(u unknown) bool { return !slices.Contains(old.unknowns, u) || !u.outlasts(d) })
+	return those(s.unknowns, func(u unknown) bool { return !old.restedOn(u) || !u.outlasts(d) })
+}
+
+// restedOn reports whether a fit was as much in doubt as u puts it.
+func (s status) restedOn(u unknown) bool {
+	switch u := u.(type) {
+	case unknownClaim: // one that an edit adds gets its volume where the pod goes
+		return true
+	case scantResource:
+		return slices.ContainsFunc(s.unknowns, func(other unknown) bool { old, is := other.(scantResource); return is && u.isNoWorseThan(old) })
+	}
+	return slices.Contains(s.unknowns, u)
+}
+
+// withoutClaims returns s as it would be if every volume were within reach.
+func (s status) withoutClaims() status {
+	s.unknowns = those(s.unknowns, func(u unknown) bool { _, is := u.(unknownClaim); return !is })
+	return s
 }
 
 // mayRunOn reports whether the pod may fit some of the groups.

@@ -1,11 +1,5 @@
 package impact
 
-import (
-	"fmt"
-
-	"github.com/placement/placement/internal/syntax"
-)
-
 // filterAdmission covers what happens to a pod before the scheduler sees it.
 func filterAdmission(p *pod, _ *nodeGroup) (s status) {
 	if p.spec.classConflict != "" {
@@ -13,6 +7,9 @@ func filterAdmission(p *pod, _ *nodeGroup) (s status) {
 	}
 	if p.spec.runtimeClass != "" {
 		s.restsOn(unknownRuntimeClass(p.spec.runtimeClass))
+	}
+	if p.Unknown&UnknownSelector != 0 {
+		s.restsOn(unknownSelector{})
 	}
 	if p.spec.daemonPod {
 		s.restsOn(unknownDaemonSet{})
@@ -24,11 +21,12 @@ func filterAdmission(p *pod, _ *nodeGroup) (s status) {
 // different values.
 type classConflict string
 
-func (classConflict) cause() (CauseKind, string)  { return CauseLabel, "" }
-func (classConflict) fact(_, _ *nodeGroup) string { return "gets no pod" }
+func (classConflict) cause() (CauseKind, string)    { return CauseLabel, "" }
+func (classConflict) fact(_, _ *nodeGroup) Sentence { return say("gets no pod") }
+func (c classConflict) effect() Sentence            { return say("since %s %s", it, c.hindrance(nil)) }
 
-func (c classConflict) effect() string {
-	return "since admission refuses those of " + subject + ": its node selector and its RuntimeClass disagree on " + syntax.Word(string(c))
+func (c classConflict) hindrance(Sentence) Sentence {
+	return say("is refused by admission: its node selector and its RuntimeClass disagree on %s", keyText(string(c)))
 }
 
 // An unknownRuntimeClass was not given, and may select on any label.
@@ -37,8 +35,8 @@ type unknownRuntimeClass string
 func (unknownRuntimeClass) detail() string             { return "" }
 func (unknownRuntimeClass) outlasts(d difference) bool { return d.keepsEveryLabel() }
 
-func (u unknownRuntimeClass) advice(pools string) string {
-	return fmt.Sprintf("gets a node selector and tolerations from RuntimeClass %s, which decide about %s; give the RuntimeClass", syntax.Word(string(u)), pools)
+func (u unknownRuntimeClass) advice(pools Sentence) Sentence {
+	return say("gets a node selector and tolerations from RuntimeClass %s, which decide about %s%s", nameText(string(u)), pools, advise(NeedRuntimeClass, "; give the RuntimeClass"))
 }
 
 // An unknownDaemonSet has a node affinity that its live pod no longer shows.
@@ -47,6 +45,16 @@ type unknownDaemonSet struct{}
 func (unknownDaemonSet) detail() string             { return "" }
 func (unknownDaemonSet) outlasts(d difference) bool { return d.keepsEveryLabel() }
 
-func (unknownDaemonSet) advice(pools string) string {
-	return "does not show the node affinity of its DaemonSet, which decides about " + pools + "; give the DaemonSet"
+func (unknownDaemonSet) advice(pools Sentence) Sentence {
+	return say("does not show the node affinity of its DaemonSet, which decides about %s%s", pools, advise(NeedDaemonSet, "; give the DaemonSet"))
+}
+
+// An unknownSelector is what a workload may ask of labels besides what it shows.
+type unknownSelector struct{}
+
+func (unknownSelector) detail() string             { return "" }
+func (unknownSelector) outlasts(d difference) bool { return d.keepsEveryLabel() }
+
+func (unknownSelector) advice(pools Sentence) Sentence {
+	return say("may select labels that are not known, which decide about %s%s", pools, advise(NeedWorkload, ""))
 }

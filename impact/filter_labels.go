@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/placement/placement"
-	"github.com/placement/placement/internal/syntax"
 	"github.com/placement/placement/internal/valueset"
 	"github.com/placement/placement/internal/wellknown"
 )
@@ -90,16 +89,17 @@ func unknownOf(key string, g *nodeGroup) unknown {
 // A mismatch is a clause that no node of a group satisfies.
 type mismatch struct{ *clause }
 
-func (m mismatch) cause() (CauseKind, string)      { return CauseLabel, m.key }
-func (m mismatch) fact(from, to *nodeGroup) string { return labelChange(m.key, from, to) }
-func (m mismatch) effect() string                  { return "and " + subject + " needs " + m.needed() }
+func (m mismatch) cause() (CauseKind, string)        { return CauseLabel, m.key }
+func (m mismatch) fact(from, to *nodeGroup) Sentence { return labelChange(m.key, from, to) }
+func (m mismatch) effect() Sentence                  { return say("and %s needs %s", it, m.needed()) }
+func (m mismatch) hindrance(pools Sentence) Sentence { return unmet(m, pools) }
 
-func (m mismatch) needed() string {
+func (m mismatch) needed() Sentence {
 	switch r := m.requirements[0]; {
 	case len(m.requirements) == 1 && r.Operator == placement.OpExists:
-		return "the label " + r.Key
+		return say("the label %s", keyText(r.Key))
 	case len(m.requirements) == 1 && r.Operator == placement.OpDoesNotExist:
-		return "a node without the label " + r.Key
+		return say("a node without the label %s", keyText(r.Key))
 	}
 	return requirementsText(m.requirements)
 }
@@ -107,21 +107,22 @@ func (m mismatch) needed() string {
 // An oldNode is a node that the pod asks for by name, in a pool whose nodes are all new.
 type oldNode struct{}
 
-func (oldNode) cause() (CauseKind, string)  { return CauseNodes, "" }
-func (oldNode) fact(_, _ *nodeGroup) string { return "is replaced" }
-func (o oldNode) effect() string            { return "and " + subject + " needs " + o.needed() }
-func (oldNode) needed() string              { return "one of the old nodes by name" }
+func (oldNode) cause() (CauseKind, string)          { return CauseNodes, "" }
+func (oldNode) fact(_, _ *nodeGroup) Sentence       { return say("is replaced") }
+func (o oldNode) effect() Sentence                  { return say("and %s needs %s", it, o.needed()) }
+func (oldNode) needed() Sentence                    { return say("one of the old nodes by name") }
+func (o oldNode) hindrance(pools Sentence) Sentence { return unmet(o, pools) }
 
 // A contradiction is a node affinity that no node can satisfy.
 type contradiction struct{}
 
-func (contradiction) cause() (CauseKind, string)  { return CauseLabel, "" }
-func (contradiction) fact(_, _ *nodeGroup) string { return "has no node that will do" }
+func (contradiction) cause() (CauseKind, string)    { return CauseLabel, "" }
+func (contradiction) fact(_, _ *nodeGroup) Sentence { return say("has no node that will do") }
+func (contradiction) needed() Sentence              { return say("a node that cannot exist") }
+func (c contradiction) effect() Sentence            { return say("since %s %s", it, c.hindrance(nil)) }
 
-func (contradiction) needed() string { return "a node that cannot exist" }
-
-func (contradiction) effect() string {
-	return "since the node selector, node affinity and volumes of " + subject + " contradict each other"
+func (contradiction) hindrance(Sentence) Sentence {
+	return say("has a node selector, node affinity and volumes that contradict each other")
 }
 
 // An unknownLabel is a key that a group does not state, and someone else may fill in.
@@ -132,38 +133,47 @@ func (u unknownLabel) detail() string { return string(u) }
 func (u unknownLabel) outlasts(d difference) bool {
 	switch key := string(u); {
 	case key == hostname:
-		return !d.moved
+		return !d.moved && (!d.rebuilt || d.replaced) // the filter sees to a pool that is Replaced
 	case wellknown.IsLocation(key):
 		return !d.moved && !d.openZone
-	case wellknown.IsFilledIn(key):
+	case wellknown.DescribesMachine(key):
 		return !d.rebuilt
+	case wellknown.IsFilledIn(key):
+		return !d.recast
 	}
-	return !d.moved && !d.openZone && !d.replaced // a storage driver's key, which may name a zone or a node
+	return !d.moved && !d.openZone && !d.replaced && !d.rebuilt // a storage driver's key, which may name a zone or a node
 }
 
-func (u unknownLabel) advice(pools string) string {
+func (u unknownLabel) advice(pools Sentence) Sentence {
 	if u == hostname {
-		return "picks nodes by name or hostname, and those of " + pools + " are unknown"
+		return say("picks nodes by name or hostname, and those of %s are unknown", pools)
 	}
-	return "depends on the label " + syntax.Word(string(u)) + "; state its values for " + pools
+	return say("%s%s", openLabel(u).doubt(pools), advise(NeedLabels, "; state them"))
 }
 
 // An openLabel is a key that a group lists in UnknownLabels.
 type openLabel string
 
-func (o openLabel) detail() string           { return string(o) }
-func (openLabel) outlasts(d difference) bool { return !d.edited }
+func (o openLabel) detail() string { return string(o) }
 
-func (o openLabel) advice(pools string) string {
-	return "depends on the label " + syntax.Word(string(o)) + ", whose values are unknown for " + pools
+func (o openLabel) outlasts(d difference) bool {
+	return !d.edited || !d.reopened && (!wellknown.IsFilledIn(string(o)) || unknownLabel(o).outlasts(d))
+}
+
+func (o openLabel) doubt(pools Sentence) Sentence {
+	return say("depends on the label %s, whose values are unknown for %s", keyText(string(o)), pools)
+}
+
+func (o openLabel) advice(pools Sentence) Sentence {
+	return say("%s%s", o.doubt(pools), advise(NeedLabels, ""))
 }
 
 // emptyZones are the zones, by their key, where a small group may have no node.
 type emptyZones string
 
 func (e emptyZones) detail() string           { return string(e) }
-func (emptyZones) outlasts(d difference) bool { return !d.moved && !d.replaced }
+func (emptyZones) outlasts(d difference) bool { return !d.moved }
 
-func (emptyZones) advice(pools string) string {
-	return "needs certain zones, and there are fewer nodes than zones in " + pools
+func (emptyZones) advice(pools Sentence) Sentence {
+	return say("needs certain zones, and there are fewer nodes than zones in %s%s", pools, advise(NeedNodes, ""))
 }

@@ -1,7 +1,6 @@
 package impact
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/placement/placement"
@@ -9,6 +8,9 @@ import (
 
 // filterTaints is the scheduler's TaintToleration.
 func filterTaints(p *pod, g *nodeGroup) (s status) {
+	if (len(g.Taints) > 0 || g.UnknownTaints) && g.isBefore && p.spec.running.outlives(g) {
+		return s
+	}
 	for _, t := range p.Pod.Tolerations.Untolerated(p.unexcused(g.Taints)) {
 		switch {
 		case !p.isKeptOutBy(t):
@@ -16,6 +18,8 @@ func filterTaints(p *pod, g *nodeGroup) (s status) {
 			s.restsOn(resourceTaint{untolerated{t}})
 		case p.spec.runtimeClass != "" && !p.isJudgedByTemplate():
 			s.restsOn(classTaint{untolerated{t}, unknownRuntimeClass(p.spec.runtimeClass)})
+		case p.Unknown&UnknownTolerations != 0:
+			s.restsOn(hiddenToleration{untolerated{t}})
 		default:
 			s.blockedBy(untolerated{t})
 		}
@@ -28,7 +32,7 @@ func filterTaints(p *pod, g *nodeGroup) (s status) {
 
 // isJudgedByTemplate reports whether the tolerations that admission adds come too
 // late: the DaemonSet controller makes no pod for a node that its template does not tolerate.
-func (p *pod) isJudgedByTemplate() bool { return p.Kind == "DaemonSet" }
+func (p *pod) isJudgedByTemplate() bool { return p.kind() == "DaemonSet" }
 
 func (p *pod) toleratesEverything() bool {
 	// Only a toleration of every key matches a taint with none.
@@ -53,13 +57,27 @@ func (s status) isOnlyTaints() bool {
 type untolerated struct{ taint placement.Taint }
 
 func (u untolerated) cause() (CauseKind, string) { return CauseTaint, u.taint.String() }
-func (untolerated) effect() string               { return "which " + subject + " does not tolerate" }
+func (untolerated) effect() Sentence             { return say("which %s does not tolerate", it) }
 
-func (u untolerated) fact(from, _ *nodeGroup) string {
+func (u untolerated) hindrance(pools Sentence) Sentence {
+	return say("does not tolerate %s on %s", taintText(u.taint), pools)
+}
+
+func (u untolerated) fact(from, _ *nodeGroup) Sentence {
 	if from == nil {
-		return "has the taint " + u.taint.String()
+		return say("has the taint %s", taintText(u.taint))
 	}
-	return "gains the taint " + u.taint.String()
+	return say("gains the taint %s", taintText(u.taint))
+}
+
+// A hiddenToleration is a taint that the workload may tolerate without showing it.
+type hiddenToleration struct{ untolerated }
+
+func (h hiddenToleration) detail() string         { return h.taint.String() }
+func (hiddenToleration) outlasts(difference) bool { return true }
+
+func (h hiddenToleration) advice(pools Sentence) Sentence {
+	return say("is not known to tolerate %s on %s%s", taintText(h.taint), pools, advise(NeedWorkload, ""))
 }
 
 // A resourceTaint is named for a resource that the pod requests. Only some
@@ -69,8 +87,8 @@ type resourceTaint struct{ untolerated }
 func (r resourceTaint) detail() string         { return r.taint.String() }
 func (resourceTaint) outlasts(difference) bool { return true }
 
-func (r resourceTaint) advice(pools string) string {
-	return fmt.Sprintf("tolerates %s on %s only if the cluster runs ExtendedResourceToleration; add the toleration to the pod", r.taint, pools)
+func (r resourceTaint) advice(pools Sentence) Sentence {
+	return say("tolerates %s on %s only if the cluster runs ExtendedResourceToleration; add the toleration to the pod", taintText(r.taint), pools)
 }
 
 // A classTaint may be tolerated by a RuntimeClass that was not given.
@@ -83,7 +101,8 @@ type classTaint struct {
 type unknownTaints struct{}
 
 func (unknownTaints) detail() string             { return "" }
-func (unknownTaints) outlasts(d difference) bool { return !d.edited }
-func (unknownTaints) advice(pools string) string {
-	return "may be kept out by unknown taints on " + pools
+func (unknownTaints) outlasts(d difference) bool { return !d.reopened }
+
+func (unknownTaints) advice(pools Sentence) Sentence {
+	return say("may be kept out by unknown taints on %s%s", pools, advise(NeedTaints, ""))
 }

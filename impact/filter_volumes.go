@@ -1,11 +1,5 @@
 package impact
 
-import (
-	"fmt"
-
-	"github.com/placement/placement/internal/syntax"
-)
-
 // filterVolumes is the scheduler's VolumeBinding and VolumeZone.
 func filterVolumes(p *pod, g *nodeGroup) (s status) {
 	for i := range p.mounts {
@@ -35,10 +29,11 @@ func (o outOfReach) cause() (CauseKind, string) {
 	return CauseVolume, o.mount.claim
 }
 
-func (o outOfReach) effect() string { return "and " + subject + " needs " + o.needed() }
+func (o outOfReach) effect() Sentence                  { return say("and %s needs %s", it, o.needed()) }
+func (o outOfReach) hindrance(pools Sentence) Sentence { return unmet(o, pools) }
 
-func (o outOfReach) needed() string {
-	return fmt.Sprintf("%s for volume %s of claim %s", o.need.needed(), syntax.Word(o.mount.volume), syntax.Word(o.mount.claim))
+func (o outOfReach) needed() Sentence {
+	return say("%s for volume %s of claim %s", o.need.needed(), nameText(o.mount.volume), nameText(o.mount.claim))
 }
 
 // An unknownClaim is unbound, or it or its volume was not given.
@@ -47,6 +42,6 @@ type unknownClaim string
 func (u unknownClaim) detail() string           { return string(u) }
 func (unknownClaim) outlasts(d difference) bool { return !d.moved && !d.openZone }
 
-func (u unknownClaim) advice(pools string) string {
-	return fmt.Sprintf("uses the claim %s, whose volume may be out of reach of %s; give the bound claim and its PersistentVolume", syntax.Word(string(u)), pools)
+func (u unknownClaim) advice(pools Sentence) Sentence {
+	return say("uses the claim %s, whose volume may be out of reach of %s%s", nameText(string(u)), pools, advise(NeedVolume, "; give the bound claim and its PersistentVolume"))
 }

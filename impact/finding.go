@@ -15,14 +15,14 @@ const (
 	Stranded Outcome = "Stranded"
 
 	// Dropped means that a DaemonSet certainly stops running on a pool that
-	// remains, or misses a new pool where it is expected: it ran on every pool, or
-	// all of its own are deleted and only a taint keeps it off the new one. A
-	// DaemonSet is never Stranded: it goes with a deleted pool.
+	// remains, or misses a new pool that it selects and where it is expected: it ran on
+	// every pool, or all of its own are deleted and only a taint keeps it off the
+	// new one. A DaemonSet is never Stranded: it goes with a deleted pool.
 	Dropped Outcome = "Dropped"
 
 	// Crowded means that the workload and others are confined to nodes that no
-	// longer offer what they request in all. One of their pods certainly stays
-	// Pending, but it may be another's.
+	// longer offer what they request in all, or that fall further short of it. One
+	// of their pods certainly stays Pending, but it may be another's.
 	Crowded Outcome = "Crowded"
 
 	// Blocked means that a pod of the workload is certainly on a pool that is
@@ -63,7 +63,8 @@ type Finding struct {
 	// There is at least one. Their wording may change between releases.
 	Reasons []string
 
-	// Sentences are the Reasons as values.
+	// Sentences are the Reasons as values. They do not name the workload, so findings
+	// of like workloads share them: copy one before you change it.
 	Sentences []Sentence
 
 	// Causes are what the change does to the workload, and not all that keeps it
@@ -82,7 +83,9 @@ type Cause struct {
 	Kind CauseKind `json:"kind" yaml:"kind"`
 
 	// Pool is one that the change creates, alters or deletes. With CauseUnknown it
-	// may be any pool, or empty if the missing fact is about the workload.
+	// may be any pool, or empty if the missing fact is about the workload. With
+	// CauseResource it may be one of which other workloads take more. With
+	// CauseWorkload it is empty.
 	Pool string `json:"pool" yaml:"pool"`
 
 	// Detail is the taint's String, the key of a label or topology, the name of

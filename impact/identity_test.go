@@ -37,6 +37,9 @@ func assertDistinct[V any](t *testing.T, edits map[string]func(V), fresh func() 
 func TestEveryFieldChangesASignature(t *testing.T) {
 	edits := map[string]func(*Workload){
 		"Pod": nil, "spec": nil, "Name": nil, // made of the others, and what a signature leaves out
+		"Origin": nil, "running": nil, // likewise
+		"Unknown":          func(w *Workload) { w.Unknown = UnknownPods },
+		"actsAs":           func(w *Workload) { w.spec.actsAs = "x" },
 		"Kind":             func(w *Workload) { w.Kind = "x" },
 		"Replicas":         func(w *Workload) { w.Replicas = 2 },
 		"Namespace":        func(w *Workload) { w.Pod.Namespace = "x" },
@@ -82,7 +85,11 @@ func TestEveryFieldChangesAnIdentity(t *testing.T) {
 		"another amount": func(p *Pool) { p.Allocatable = corev1.ResourceList{"cpu": resource.MustParse("2")} },
 		"UnknownLabels":  func(p *Pool) { p.UnknownLabels = []string{"x"} },
 		"UnknownTaints":  func(p *Pool) { p.UnknownTaints = true },
-		"Replaced":       func(p *Pool) { p.Replaced = true },
+		"Balanced":       func(p *Pool) { p.Balanced = true },
+		"MinAllocatable": func(p *Pool) { p.MinAllocatable = corev1.ResourceList{"cpu": resource.MustParse("1")} },
+		"Limits":         func(p *Pool) { p.Limits = corev1.ResourceList{"cpu": resource.MustParse("1")} },
+		"SameUnknowns":   nil, "Nodes": nil, "Drain": nil, // these say nothing of what a node is like
+		"Replaced": func(p *Pool) { p.Replaced = true },
 	}
 	assertEveryField[Pool](t, edits)
 	assertDistinct(t, edits, func() *Pool { return &Pool{} }, (*Pool).identity)

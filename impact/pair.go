@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ type change struct {
 	before, after side
 	pools         []*poolChange    // by name
 	brought       placement.Taints // by all pools, sorted
+	partial       bool             // there may be other pools
 }
 
 // A side is the node groups before a change, or after it, in a canonical order.
@@ -37,16 +39,22 @@ type update struct {
 	gained   placement.Taints
 }
 
-func pair(before, after []Pool, r reading) *change {
+func pair(before, after []Pool, ws roster) *change {
+	r, isDaemon := readingOf(ws), func(t *podTemplate) bool { return t.isDaemon() }
+	daemonsBefore, daemonsAfter := those(ws.before, isDaemon), those(ws.after, isDaemon)
 	was, now := groupsByName(before), groupsByName(after)
 	c := &change{}
 	for _, name := range order.Set(slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))) {
 		p := &poolChange{name: name, before: was[name], after: now[name]}
+		for _, g := range p.before {
+			g.isBefore = true
+		}
 		for _, g := range p.after {
-			g.hasNewNodes = g.Replaced
+			g.hasNewNodes, g.keepsUnknowns = g.Replaced, g.SameUnknowns
 		}
 		p.findCounterparts()
 		p.merge(r)
+		p.setShares(daemonsBefore, daemonsAfter)
 		c.before.add(p, p.before)
 		c.after.add(p, p.after)
 		p.findBroughtTaints()
@@ -66,7 +74,37 @@ func groupsByName(pools []Pool) map[string][]*nodeGroup {
 		groups = append(groups, newNodeGroup(p))
 	}
 	slices.SortFunc(groups, func(a, b *nodeGroup) int { return strings.Compare(a.identity, b.identity) })
-	return groupBy(groups, func(g *nodeGroup) string { return g.Name })
+	byName := groupBy(groups, func(g *nodeGroup) string { return g.Name })
+	for _, groups := range byName {
+		limits := limitsOf(groups)
+		for _, g := range groups {
+			g.limits = limits
+		}
+	}
+	return byName
+}
+
+// limitsOf returns the lowest of the limits that the groups of one pool state, by name.
+func limitsOf(groups []*nodeGroup) (limits []poolLimit) {
+	for _, g := range groups {
+		for name, most := range amountsOf(g.Limits) {
+			limits = append(limits, poolLimit{name, most})
+		}
+	}
+	slices.SortFunc(limits, func(a, b poolLimit) int { return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.most, b.most)) })
+	return slices.CompactFunc(limits, func(a, b poolLimit) bool { return a.name == b.name })
+}
+
+func (p *poolChange) setShares(daemonsBefore, daemonsAfter []*podTemplate) {
+	for _, g := range p.before {
+		g.share = shareOf(daemonsBefore, g)
+	}
+	for _, g := range p.after {
+		g.share = shareOf(daemonsAfter, g)
+		if old := g.counterpart; old != nil && !old.share.equal(g.share) {
+			g.difference.otherRoom, old.difference.otherRoom = true, true
+		}
+	}
 }
 
 func (s *side) add(p *poolChange, groups []*nodeGroup) {
@@ -148,7 +186,9 @@ func origins(g *nodeGroup, candidates []*nodeGroup) []*nodeGroup {
 	if alike := those(candidates, func(from *nodeGroup) bool { return from == g.counterpart || from.allLabels == g.allLabels }); alike != nil {
 		return alike
 	}
-	return those(candidates, func(from *nodeGroup) bool { return from.counterpart == nil || from.difference.moved })
+	return those(candidates, func(from *nodeGroup) bool {
+		return from.counterpart == nil || from.difference.moved || from.difference.rebuilt
+	})
 }
 
 func gained(from, to *nodeGroup) placement.Taints {

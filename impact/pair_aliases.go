@@ -13,9 +13,9 @@ import (
 // alone. Otherwise a pod could want one zone, its volume another, and both be content.
 
 // withStableKeys returns p without what it says under another key than the stable
-// one, wherever that is the same or all that it says. Its labels and requirements are copies.
+// one, wherever that is the same or all that it says. Its labels, requirements and nodes are copies.
 func withStableKeys(p Pool) Pool {
-	p.Labels, p.Requirements = maps.Clone(p.Labels), slices.Clone(p.Requirements)
+	p.Labels, p.Requirements, p.Nodes = maps.Clone(p.Labels), slices.Clone(p.Requirements), slices.Clone(p.Nodes)
 	if p.Complete {
 		return p
 	}

@@ -18,33 +18,39 @@ type difference struct {
 	replaced  bool   // its nodes are new
 	shrunk    bool   // it has fewer nodes
 	smaller   bool   // a node offers less of something
+	limited   bool   // its pool's limits are lower
+	otherRoom bool   // its limits or its DaemonSets' share differ, if only through other groups and workloads
 	resources bool   // its extended resources differ
 	label     string // a key that it states otherwise: the one with the most consequences
 
-	openLabels bool // one side has UnknownLabels, which may therefore differ
+	reopened   bool // what UnknownLabels and UnknownTaints leave open may differ
+	openLabels bool // and one side has UnknownLabels
 	openZone   bool // the zone is among them
 	moved      bool // some nodes may be gone, and with them names and locations
-	rebuilt    bool // the machines differ, so any unknown label or resource may
+	rebuilt    bool // the machines differ, so any unknown label or resource of theirs may
+	recast     bool // the pool is of another sort, so the labels of the cluster may differ too
 }
 
 func differenceOf(from, to *nodeGroup) difference {
-	d := difference{edited: from.identity != to.identity, replaced: from.hasNewNodes || to.hasNewNodes}
+	d := difference{edited: from.identity != to.identity, replaced: from.hasNewNodes || to.hasNewNodes, otherRoom: !slices.Equal(from.limits, to.limits)}
+	d.limited = slices.ContainsFunc(to.limits, func(l poolLimit) bool { return l.most < from.limit(l.name) })
 	if !d.edited {
 		return d
 	}
 	d.shrunk = to.nodes() < from.nodes()
-	for name, now := range to.offers {
-		was, listed := from.offer(name)
-		d.smaller = d.smaller || !listed || now < was
+	for name := range to.size.most {
+		was, listed := from.size.offers(name)
+		now, _ := to.size.offers(name)
+		d.smaller = d.smaller || now.most < was.most || now.least < was.least || !listed && !(from.Complete && isHugePages(name))
 	}
 	d.resources = from.knowsResources() && to.knowsResources() && !slices.Equal(order.Set(from.Resources), order.Set(to.Resources))
-	d.openLabels, d.openZone = len(from.UnknownLabels)+len(to.UnknownLabels) > 0, from.leavesOpen(zone) || to.leavesOpen(zone)
+	if d.reopened = !from.keepsUnknowns && !to.keepsUnknowns; d.reopened {
+		d.openLabels, d.openZone = len(from.UnknownLabels)+len(to.UnknownLabels) > 0, from.leavesOpen(zone) || to.leavesOpen(zone)
+	}
 	if from.allLabels != to.allLabels {
 		d.compareLabels(from, to)
 	}
-	d.rebuilt = d.rebuilt || d.resources
-	// A pool that is Replaced says so, and is taken to keep its zones.
-	d.moved = d.moved || d.shrunk || d.rebuilt && !d.replaced
+	d.rebuilt, d.moved = d.rebuilt || d.resources, d.moved || d.shrunk
 	return d
 }
 
@@ -69,6 +75,7 @@ func (d *difference) compareLabels(from, to *nodeGroup) {
 		case d.replaced && (wellknown.IsPoolName(key) || from.lacks(key)): // these say nothing of the machine
 		case filledIn && !wellknown.IsLocation(key):
 			rebuilds = cmp.Or(rebuilds, key)
+			d.recast = d.recast || wellknown.Stable(key) == corev1.LabelOSStable || !wellknown.DescribesMachine(key)
 		case filledIn || from.varying[key] != nil:
 			moves = cmp.Or(moves, key)
 		}
@@ -84,11 +91,11 @@ func sameValues(a, b placement.Requirements) bool {
 func (d difference) keepsEveryLabel() bool { return d.label == "" && !d.rebuilt && !d.openLabels }
 
 func (g *nodeGroup) isChanged() bool {
-	return g.counterpart == nil || g.difference.edited || g.difference.replaced
+	return g.counterpart == nil || g.difference.edited || g.difference.replaced || g.difference.otherRoom
 }
 
 // isWorsened reports whether the change of g could take something from some pod.
 func (g *nodeGroup) isWorsened() bool {
 	d, to := g.difference, g.counterpart
-	return to == nil || d.moved || d.smaller || !d.keepsEveryLabel() || slices.ContainsFunc(to.brought, blocks) || d.edited && to.UnknownTaints
+	return to == nil || d.moved || d.smaller || d.limited || !d.keepsEveryLabel() || slices.ContainsFunc(to.brought, blocks) || d.reopened && to.UnknownTaints
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/placement/placement"
 	"github.com/placement/placement/internal/stated"
 	"github.com/placement/placement/internal/valueset"
@@ -13,12 +15,17 @@ import (
 // A nodeGroup is one valid Pool value on one side of a change.
 type nodeGroup struct {
 	Pool
-	identity    string
-	allLabels   string // equal for groups that say the same of their labels
-	location    string // and for those that say the same of where they are
-	varying     map[string]*varyingLabel
-	offers      map[string]amount
-	hasNewNodes bool // it is Replaced, and on the side where that counts
+	identity  string
+	allLabels string // equal for groups that say the same of their labels
+	location  string // and for those that say the same of where they are
+	varying   map[string]*varyingLabel
+	size      *nodeSize
+	share     share
+	limits    []poolLimit // of its pool
+
+	isBefore      bool
+	hasNewNodes   bool // it is Replaced, and on the side where that counts
+	keepsUnknowns bool // and likewise for SameUnknowns
 
 	index       int // among the groups of its side
 	pool        *poolChange
@@ -38,8 +45,8 @@ type varyingLabel struct {
 
 func newNodeGroup(p Pool) *nodeGroup {
 	p = withStableKeys(p)
-	g := &nodeGroup{Pool: p, varying: map[string]*varyingLabel{}, offers: amountsOf(p.Allocatable), splits: map[string][]place{}}
-	g.whole = g
+	g := &nodeGroup{Pool: p, varying: map[string]*varyingLabel{}, size: sizeOf(p.Allocatable, p.MinAllocatable), splits: map[string][]place{}}
+	g.whole, g.size.machine = g, p.Labels[corev1.LabelInstanceTypeStable]
 	delete(g.Labels, hostname)
 	g.Requirements = those(p.Requirements, func(r placement.Requirement) bool {
 		_, fixed := p.Labels[r.Key]

@@ -14,9 +14,9 @@ import (
 // A reading holds the labels and resources that some workload looks at.
 type reading struct{ labels, resources map[string]bool }
 
-func readingOf(templates []*podTemplate) reading {
+func readingOf(ws roster) reading {
 	r := reading{map[string]bool{}, map[string]bool{}}
-	for _, t := range templates {
+	for _, t := range slices.Concat(ws.before, ws.after) {
 		for _, rule := range t.rules {
 			r.labels[wellknown.Stable(rule.key)] = true
 		}
@@ -55,7 +55,7 @@ func (p *poolChange) merge(r reading) {
 		seen.MaxNodes, seen.Labels, seen.Allocatable = 0, maps.Clone(g.Labels), maps.Clone(g.Allocatable)
 		maps.DeleteFunc(seen.Labels, func(key, _ string) bool { return !r.labels[wellknown.Stable(key)] })
 		maps.DeleteFunc(seen.Allocatable, func(name corev1.ResourceName, _ resource.Quantity) bool { return !r.resources[string(name)] })
-		return fmt.Sprint(seen.identity(), len(g.offers) > 0, g.difference)
+		return fmt.Sprint(seen.identity(), len(g.size.most) > 0, g.difference)
 	}
 
 	first, merged := map[[2]string]*nodeGroup{}, map[*nodeGroup]bool{}
@@ -67,6 +67,7 @@ func (p *poolChange) merge(r reading) {
 		for _, pair := range [][2]*nodeGroup{{first[kind], g}, {first[kind].counterpart, g.counterpart}} {
 			if into, gone := pair[0], pair[1]; gone != nil {
 				into.MaxNodes, merged[gone] = int(min(into.nodes()+gone.nodes(), unlimited)), true
+				into.Nodes = append(into.Nodes, gone.Nodes...)
 			}
 		}
 	}

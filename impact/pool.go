@@ -57,7 +57,7 @@ type Pool struct {
 	// Complete pool. "*" is every key. A stated label is never unknown.
 	//
 	// What this and UnknownTaints leave open may differ across the change, unless
-	// the Pool is the same on both sides in every field.
+	// the Pool is the same on both sides or has SameUnknowns.
 	UnknownLabels []string `json:"unknownLabels,omitempty" yaml:"unknownLabels,omitempty"`
 
 	// UnknownTaints says that it may have taints besides those stated.
@@ -97,19 +97,25 @@ type Pool struct {
 // everyKey stands, in UnknownLabels, for each key that is not stated.
 const everyKey = "*"
 
-// identity is equal for pools that say the same.
+// identity is equal for pools that say the same of their nodes.
 func (p *Pool) identity() string {
+	return p.shape() + fmt.Sprintf(" %s %s %s %q %t %t",
+		amountsText(p.Allocatable), amountsText(p.MinAllocatable), amountsText(p.Limits), order.Set(p.UnknownLabels), p.UnknownTaints, p.Replaced)
+}
+
+// amountsText is equal for lists of the same amounts.
+func amountsText(list corev1.ResourceList) string {
 	var amounts []string
-	for name, a := range amountsOf(p.Allocatable) {
+	for name, a := range amountsOf(list) {
 		amounts = append(amounts, fmt.Sprint(name, "=", a))
 	}
-	return p.shape() + fmt.Sprintf(" %q %q %t %t", order.Set(amounts), order.Set(p.UnknownLabels), p.UnknownTaints, p.Replaced)
+	return fmt.Sprintf("%q", order.Set(amounts))
 }
 
 // shape is equal for pools with the same labels, taints, extended resources and size.
 func (p *Pool) shape() string {
-	return fmt.Sprintf("%q %s;%s;%s;%q %t %d %t", p.Name, p.Labels.Keeper(), p.Requirements.Keeper(), p.Taints.Keeper(),
-		order.Set(p.Resources), p.knowsResources(), p.MaxNodes, p.Complete)
+	return fmt.Sprintf("%q %s;%s;%s;%q %t %d %t %t", p.Name, p.Labels.Keeper(), p.Requirements.Keeper(), p.Taints.Keeper(),
+		order.Set(p.Resources), p.knowsResources(), p.MaxNodes, p.Balanced, p.Complete)
 }
 
 func (p *Pool) knowsResources() bool { return p.Complete || p.Resources != nil }
@@ -151,12 +157,22 @@ func (p *Pool) problems() (ps placement.Problems) {
 	if p.MaxNodes < 0 {
 		add(placement.KindInvalid, fmt.Sprint(p.MaxNodes), "want a number of nodes, or 0 for no limit", field("maxNodes"))
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Allocatable)) {
-		if q := p.Allocatable[name]; q.Sign() < 0 {
-			add(placement.KindInvalid, q.String(), "the amount of "+syntax.Word(string(name))+" is negative", field("allocatable"))
-		} else if !p.Complete && !isNodeResource(string(name)) { // a real node may list anything
-			add(placement.KindInvalid, string(name), "want a resource such as cpu, memory, pods or nvidia.com/gpu", field("allocatable"))
+	for i, list := range []corev1.ResourceList{p.Allocatable, p.MinAllocatable, p.Limits} {
+		at := field([]string{"allocatable", "minAllocatable", "limits"}[i])
+		for _, name := range slices.Sorted(maps.Keys(list)) {
+			most, listed := p.Allocatable[name]
+			switch q := list[name]; {
+			case q.Sign() < 0:
+				add(placement.KindInvalid, q.String(), "the amount of "+syntax.Word(string(name))+" is negative", at)
+			case !p.Complete && !isNodeResource(string(name)): // a real node may list anything
+				add(placement.KindInvalid, string(name), "want a resource such as cpu, memory, pods or nvidia.com/gpu", at)
+			case at.Field == "minAllocatable" && listed && most.Sign() >= 0 && thousandths(q) > thousandths(most):
+				add(placement.KindInvalid, q.String(), "the amount of "+syntax.Word(string(name))+" is more than in allocatable", at)
+			}
 		}
+	}
+	if p.Drain != nil && p.Drain.Seconds < 0 {
+		add(placement.KindInvalid, fmt.Sprint(p.Drain.Seconds), "want a number of seconds, or 0", field("drain"), field("seconds"))
 	}
 	for i, key := range p.UnknownLabels {
 		if key != everyKey && !syntax.IsKey(key) {

@@ -40,8 +40,11 @@ const (
 	nearOn     ruleKind = "pod affinity on"
 )
 
-func (r *rule) text() string {
-	return "its " + string(r.kind) + " " + syntax.Word(cmp.Or(r.pods.port, r.key))
+func (r *rule) text() Sentence {
+	if r.kind == portOn {
+		return say("its host port %s", nameText(r.pods.port))
+	}
+	return say("its "+string(r.kind)+" %s", keyText(r.key))
 }
 
 // spreadsText is equal for spreads that mean the same in one namespace.
@@ -96,7 +99,7 @@ func selectionOf(t placement.PodTerm, w *Workload) selection {
 	// pending reports whether the pods may get a label that the template lacks.
 	pending := func(key string) bool {
 		_, has := labels[key]
-		return !has && slices.Contains(stamps[key].by, w.Kind)
+		return !has && slices.Contains(stamps[key].by, w.kind())
 	}
 	s := selection{requirements: requirementsOf(t.LabelSelector), own: true}
 	for _, r := range s.requirements {

@@ -12,6 +12,7 @@ import (
 // in name share one, and so are reviewed once.
 type podTemplate struct {
 	Workload
+	past
 	signature string
 	several   bool // it stands for more than one workload, with like Pods of one controller as one
 
@@ -19,6 +20,12 @@ type podTemplate struct {
 	allReplicas int64 // of all of those
 	rules       []rule
 	pods        []*pod
+
+	deletedReplicas int64 // before a change: those of its workloads that are gone after it
+
+	// setEdit sets these.
+	edit       *edit // nil if it is new, or asks the same as before
+	leaderGone bool  // the given pods that it must be near are deleted
 
 	// The nodes that a spread counts, if it honors node affinity and if it does not.
 	selected, keyed []term
@@ -36,16 +43,27 @@ type podTemplate struct {
 	excused map[placement.Taint]bool // taints that a fix is tried for
 
 	hasLoss  bool
-	findings []Finding // without the workload, whose place in the reasons is marked by subject
+	findings []Finding // without the workload, and with Sentences for Reasons
 }
 
 func (t *podTemplate) has(outcome Outcome) bool {
 	return slices.ContainsFunc(t.findings, func(f Finding) bool { return f.Outcome == outcome })
 }
 
-func (t *podTemplate) requests(resource string) bool {
-	return slices.ContainsFunc(t.spec.requests, func(r request) bool { return r.name == resource })
+func (t *podTemplate) requests(resource string) bool { return t.request(resource) > 0 }
+
+// request returns what one pod asks for of a resource.
+func (t *podTemplate) request(resource string) amount {
+	for _, r := range t.spec.requests {
+		if r.name == resource {
+			return r.amount
+		}
+	}
+	return 0
 }
+
+// wanted returns how many replicas should run.
+func (t *podTemplate) wanted() int64 { return min(int64(t.Replicas), unlimited) }
 
 // unexcused returns the taints that no fix under trial is for.
 func (t *podTemplate) unexcused(taints placement.Taints) placement.Taints {
@@ -61,44 +79,55 @@ type pod struct {
 	*podTemplate
 	replicas int64
 	mounts   []mount // those of its first replica
+	was      *pod    // in an edited template: the pod with like volumes before, if any
 
 	terms       []term   // its node selector and affinity, and the topology keys that it needs
 	mountTerms  [][]term // by mount
 	allTogether []term   // what one node must satisfy; set only if some volume asks anything
 }
 
-// readTemplates returns the distinct templates, and the one of each workload.
-// That is nil for a workload with no replicas.
-func readTemplates(ws []Workload) (templates, templateOf []*podTemplate, err error) {
-	alike, templateOf := map[string]*podTemplate{}, make([]*podTemplate, len(ws))
-	selectedOn, seen := selectedKeys(ws), make(map[objectName]bool, len(ws))
-	for i, w := range slices.Backward(ws) { // of a workload that is given twice, the last counts in sums
-		name := objectName{w.Kind, namespaceOf(w.Pod.Namespace), w.Pod.Name}
-		repeated := seen[name] && w.Pod.Name != ""
-		seen[name], w.spec = true, cmp.Or(w.spec, &plainSpec)
-		if w.Replicas <= 0 && w.Kind != "DaemonSet" {
+// readTemplates returns the distinct templates of one side, and the one of each workload.
+// That is nil for a workload with no replicas. admit gives a workload as its pods will be.
+func readTemplates(ws []Workload, selectedOn map[string]bool, admit func(i int) (Workload, past)) (templates, templateOf []*podTemplate, err error) {
+	type likeness struct {
+		signature, running string
+		past
+	}
+	alike, templateOf := map[likeness]*podTemplate{}, make([]*podTemplate, len(ws))
+	seen := make(map[workloadName]bool, len(ws))
+	for i := range slices.Backward(ws) { // of a workload that is given twice, the last counts in sums
+		w, was := admit(i)
+		repeated := seen[w.name()] && w.Pod.Name != ""
+		seen[w.name()], w.spec = true, cmp.Or(w.spec, &plainSpec)
+		if w.Replicas <= 0 && w.kind() != "DaemonSet" {
 			continue
 		}
-		signature := w.signature(selectedOn)
-		if alike[signature] == nil {
-			alike[signature] = &podTemplate{Workload: w, signature: signature, rules: rulesOf(&w)}
-			templates = append(templates, alike[signature])
+		key := likeness{w.signature(selectedOn), w.spec.running.text(), was}
+		t := alike[key]
+		if t == nil {
+			t = &podTemplate{Workload: w, past: was, signature: key.signature}
+			t.rules, alike[key], templates = rulesOf(&t.Workload), t, append(templates, t)
 		}
-		t := alike[signature]
-		templateOf[i], t.several = t, t.several || t.Pod.Name != w.Pod.Name && w.spec.controller == ""
+		templateOf[i], t.several = t, t.several || t.name() != w.name() && w.spec.controller == ""
 		if !repeated {
 			t.workloads, t.allReplicas = t.workloads+1, min(t.allReplicas+min(int64(w.Replicas), unlimited), unlimited)
 		}
 	}
+	siblings := map[string]int64{}
+	for _, t := range those(templates, func(t *podTemplate) bool { return t.spec.controller != "" }) {
+		siblings[t.signature] = min(siblings[t.signature]+t.allReplicas, unlimited)
+	}
 	for _, t := range templates {
-		if t.isDaemon() {
+		if t.Replicas = max(t.Replicas, int(siblings[t.signature])); t.isDaemon() {
 			t.Replicas = 1
-		} else if t.spec.controller != "" {
-			t.Replicas = max(t.Replicas, int(t.allReplicas))
 		}
 		if err := t.setPods(); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", describe(t.Kind, t.Pod.Namespace, t.Pod.Name), err)
 		}
+	}
+	connect(templates)
+	for _, t := range templates {
+		t.setConstraints()
 	}
 	return templates, templateOf, nil
 }

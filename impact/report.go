@@ -3,13 +3,16 @@ package impact
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // findingsOf returns what the change does to the workloads of one template.
 func findingsOf(t *podTemplate, c *change) []Finding {
 	switch {
-	case t.mayRunOn(c.before.groups...):
+	case t.isNew && t.isDaemon():
+		return newDaemonFindings(t, c)
+	case t.isNew:
+		return replicaFindings(t, c)
+	case t.before().mayRunOn(c.before.groups...):
 		if t.isDaemon() {
 			return append(daemonFindings(t, c, c.pools), evictions(t, c)...)
 		}
@@ -20,26 +23,30 @@ func findingsOf(t *podTemplate, c *change) []Finding {
 	return []Finding{unplaced(t, c)}
 }
 
-// report gives each workload the findings of its template, in order.
-func report(ws []Workload, templateOf []*podTemplate) (findings []Finding) {
-	var order []int
-	total := 0
-	for i, t := range templateOf {
-		if t != nil && len(t.findings) > 0 {
-			order, total = append(order, i), total+len(t.findings)
+// report gives each workload its own copy of its findings, in order.
+func report(all []reviewed) (findings []Finding) {
+	signature := func(w reviewed) string {
+		if w.t == nil {
+			return ""
 		}
+		return w.t.signature
 	}
-	slices.SortFunc(order, func(i, j int) int {
-		a, b := &ws[i], &ws[j]
+	slices.SortStableFunc(all, func(v, w reviewed) int {
+		a, b := v.now, w.now
 		if by := cmp.Or(cmp.Compare(a.Pod.Namespace, b.Pod.Namespace), cmp.Compare(a.Pod.Name, b.Pod.Name)); by != 0 {
 			return by
 		}
-		return cmp.Compare(templateOf[i].signature, templateOf[j].signature) // which begins with the kind
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Origin.Part, b.Origin.Part), cmp.Compare(signature(v), signature(w)), cmp.Compare(a.Origin.File, b.Origin.File))
 	})
+	total := 0
+	for i, w := range all {
+		all[i].findings = withinKnowledge(w.findings, w.now.Unknown)
+		total += len(all[i].findings)
+	}
 	findings = slices.Grow(findings, total)
 	for _, outcome := range worstFirst {
-		for _, i := range order {
-			findings = appendFindings(findings, &ws[i], templateOf[i].findings, outcome)
+		for _, w := range all {
+			findings = appendFindings(findings, w.now, w.findings, outcome)
 		}
 	}
 	return findings
@@ -58,9 +65,9 @@ func appendFindings(findings []Finding, w *Workload, nameless []Finding, outcome
 			w.Pod.DeepCopyInto(&copied.Pod)
 		}
 		f := nameless[i]
-		f.Workload, f.Reasons, f.Causes, f.Tolerations = copied, slices.Clone(f.Reasons), slices.Clone(f.Causes), slices.Clone(f.Tolerations)
-		for j := range f.Reasons {
-			f.Reasons[j] = strings.Replace(f.Reasons[j], subject, name, 1)
+		f.Workload, f.Reasons, f.Causes, f.Tolerations = copied, make([]string, len(f.Sentences)), slices.Clone(f.Causes), slices.Clone(f.Tolerations)
+		for j, s := range f.Sentences {
+			f.Reasons[j] = s.about(name)
 		}
 		findings = append(findings, f)
 	}

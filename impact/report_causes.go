@@ -11,33 +11,69 @@ func (x *explanation) addLoss(l loss) {
 	case lostPlace:
 		x.addLostPlace(l)
 	case lostFit:
-		x.addObstacles(l.now, l.blame(), l.from, l.to)
+		if !x.addObstacles(l.now, l.blame(), l.from, l.to) && l.pod.spec.running.outlives(l.from) {
+			x.addNodes(l.from, say("and %s runs there now, but does not tolerate its taints", it))
+		}
 	case lostNodes:
 		x.addNodes(l.from, l.ranThere())
 	case lostRoom:
-		x.addObstacle(insufficientResource{l.now.scarcest}, l.from, l.to)
+		x.addLostRoom(l.pod, l.from, l.to, l.was, l.now)
+	case lostAllowance:
+		if name := l.now.allowed.by; l.from.difference.limited || l.now.room.size == nil {
+			x.addObstacle(overLimit{poolLimit{name, l.to.limit(name)}, l.pod.request(name), l.to.Name}, l.from, l.to)
+		} else {
+			x.addLostRoom(l.pod, l.from, l.to, l.was, l.now)
+		}
 	case lostCertainty:
 		x.addLostCertainty(l)
 	case lostLeader:
 		if !x.certain {
-			x.addDifference(l.from, "which may move the pods that "+subject+" must be near")
+			x.addDifference(l.from, say("which may move the pods that %s must be near", it))
 		}
 	case newDomain:
 		x.addNewDomain(l)
 	}
 }
 
-const (
-	mayMatter = "which may keep " + subject + " out"
-	mayAlter  = "so something that " + subject + " relies on may change too"
+var (
+	mayMatter = say("which may keep %s out", it)
+	mayAlter  = say("so something that %s relies on may change too", it)
 )
 
 // ranThere says why the nodes that are lost matter.
-func (l loss) ranThere() string {
+func (l loss) ranThere() Sentence {
 	if l.was.certain() {
-		return "and " + subject + " could run there"
+		return say("and %s could run there", it)
 	}
-	return "and " + subject + " may have run there"
+	return say("and %s may have run there", it)
+}
+
+// addLostRoom names the request of which a node of to holds fewer.
+func (x *explanation) addLostRoom(p *pod, from, to *nodeGroup, was, now status) {
+	scarcest := now.room.byLeast
+	if now.perNode().hi < was.perNode().hi {
+		scarcest = now.room.byMost
+	}
+	x.addObstacle(p.shortage(to, now.room.size, scarcest), from, to)
+}
+
+// addShare names the DaemonSets, if they take more of a resource than before on nodes
+// that are no smaller. It reports whether they do.
+func (x *explanation) addShare(from, to *nodeGroup, name string, effect Sentence) bool {
+	was, now := from.share.taken[name], to.share.taken[name]
+	if now.least <= was.least && now.most <= was.most || from.difference.smaller || from.counterpart == nil {
+		return false
+	}
+	x.add(Cause{CauseResource, to.Name, name}, func() (Sentence, Sentence) {
+		grown := those(to.share.daemons, func(t *podTemplate) bool {
+			return t.requests(name) && (t.isNew || t.request(name) > t.before().request(name) || !t.before().mayRunOn(from))
+		})
+		if len(grown) == 1 && grown[0].workloads == 1 {
+			return say("%s now takes %s on each node of %s", workloadText(&grown[0].Workload), grown[0].request(name).text("", name, false), to.pool.text()), effect
+		}
+		return say("DaemonSets now take up to %s on each node of %s", now.most.text("", name, false), to.pool.text()), effect
+	})
+	return true
 }
 
 // blame returns the alternatives of the node affinity that the pod may have matched
@@ -65,8 +101,11 @@ func (x *explanation) addObstacles(s status, blame func(term int) bool, from, to
 }
 
 func (x *explanation) addObstacle(o obstacle, from, to *nodeGroup) {
+	if short, is := o.(insufficientResource); is && from != nil && short.shared && x.addShare(from, to, short.name, say("while %s %s", it, short.hindrance(say("that pool")))) {
+		return
+	}
 	kind, detail := o.cause()
-	x.add(Cause{kind, to.Name, detail}, func() (string, string) { return to.pool.text() + " " + o.fact(from, to), o.effect() })
+	x.add(Cause{kind, to.Name, detail}, func() (Sentence, Sentence) { return to.pool.says(o.fact(from, to)), o.effect() })
 }
 
 // addLostPlace explains nodes that have no counterpart, by what their pool has instead.
@@ -93,9 +132,9 @@ func (x *explanation) addLostPlace(l loss) {
 		}
 	}
 	to, now := closest(l.pod, from, rest)
-	smaller := (to.counterpart == nil || to == from.counterpart) && now.possible() && now.perNode() < l.was.perNode()
+	smaller := (to.counterpart == nil || to == from.counterpart) && now.possible() && now.perNode().isBelow(l.was.perNode())
 	if smaller {
-		x.addObstacle(insufficientResource{now.scarcest}, from, to)
+		x.addLostRoom(l.pod, from, to, l.was, now)
 	}
 	stays := func(g *nodeGroup) bool {
 		return slices.ContainsFunc(split(g, key), func(p place) bool { return p.domain == l.domain })
@@ -103,8 +142,8 @@ func (x *explanation) addLostPlace(l loss) {
 	switch {
 	case found:
 	case !slices.ContainsFunc(rest, stays):
-		x.add(Cause{CauseTopology, from.Name, key}, func() (string, string) {
-			return from.pool.text() + " " + labelChange(key, from.whole, to), "which matters to " + subject + " through " + cmp.Or(l.constraint.spread, l.constraint.apart).text()
+		x.add(Cause{CauseTopology, from.Name, key}, func() (Sentence, Sentence) {
+			return from.pool.says(labelChange(key, from.whole, to)), say("which matters to %s through %s", it, cmp.Or(l.constraint.spread, l.constraint.apart).text())
 		})
 	case from.difference.shrunk || from.counterpart == nil && (!smaller || size(from.pool.after) < size(from.pool.before)):
 		x.addNodes(from, l.ranThere())
@@ -144,8 +183,8 @@ func closest(p *pod, from *nodeGroup, groups []*nodeGroup) (best *nodeGroup, s s
 	return best, s
 }
 
-func (x *explanation) addNodes(from *nodeGroup, effect string) {
-	x.add(Cause{Kind: CauseNodes, Pool: from.Name}, func() (string, string) { return from.pool.text() + " " + nodesChange(from), effect })
+func (x *explanation) addNodes(from *nodeGroup, effect Sentence) {
+	x.add(Cause{Kind: CauseNodes, Pool: from.Name}, func() (Sentence, Sentence) { return from.pool.says(nodesChange(from)), effect })
 }
 
 // addLostCertainty names what puts the pod's fit in question.
@@ -156,6 +195,10 @@ func (x *explanation) addLostCertainty(l loss) {
 	found, onlyOpen, stated := false, true, l.from.difference
 	stated.openLabels, stated.openZone = false, false
 	for _, u := range l.now.unknownsSince(l.was, l.from.difference) {
+		if scant, is := u.(scantResource); is && scant.shared && x.addShare(l.from, l.to, scant.name, mayMatter) {
+			found = true
+			continue
+		}
 		_, isOpen := u.(openLabel)
 		onlyOpen = onlyOpen && (isOpen || u == unknown(unknownTaints{}) || slices.Contains(l.was.unknowns, u) && u.outlasts(stated))
 		o, ok := u.(obstacle)
@@ -164,7 +207,7 @@ func (x *explanation) addLostCertainty(l loss) {
 		}
 		if ok && !slices.Contains(l.was.unknowns, u) {
 			kind, detail := o.cause()
-			x.add(Cause{kind, l.to.Name, detail}, func() (string, string) { return l.to.pool.text() + " " + o.fact(l.from, l.to), mayMatter })
+			x.add(Cause{kind, l.to.Name, detail}, func() (Sentence, Sentence) { return l.to.pool.says(o.fact(l.from, l.to)), mayMatter })
 			found = true
 		}
 	}
@@ -179,23 +222,23 @@ func (x *explanation) addLostCertainty(l loss) {
 	}
 }
 
-func (x *explanation) addEdit(from *nodeGroup, effect string) {
-	x.add(Cause{Kind: CauseUnknown, Pool: from.Name}, func() (string, string) {
-		return from.pool.text() + " is edited", effect
+func (x *explanation) addEdit(from *nodeGroup, effect Sentence) {
+	x.add(Cause{Kind: CauseUnknown, Pool: from.Name}, func() (Sentence, Sentence) {
+		return from.pool.says(say("is edited")), effect
 	})
 }
 
 // addDifference names the weightiest way in which a group from before the change differs.
-func (x *explanation) addDifference(from *nodeGroup, effect string) {
+func (x *explanation) addDifference(from *nodeGroup, effect Sentence) {
 	d, to := from.difference, from.counterpart
-	add := func(kind CauseKind, detail, fact string) {
-		x.add(Cause{kind, from.Name, detail}, func() (string, string) { return from.pool.text() + " " + fact, effect })
+	add := func(kind CauseKind, detail string, fact Sentence) {
+		x.add(Cause{kind, from.Name, detail}, func() (Sentence, Sentence) { return from.pool.says(fact), effect })
 	}
 	switch {
 	case to == nil || d.shrunk || d.replaced && !d.rebuilt && !d.moved:
 		x.addNodes(from, effect)
 	case d.resources:
-		add(CauseResource, "", "changes its extended resources")
+		add(CauseResource, "", say("changes its extended resources"))
 	case d.label != "":
 		add(CauseLabel, d.label, labelChange(d.label, from.whole, to))
 	case slices.ContainsFunc(to.brought, blocks):
@@ -204,7 +247,9 @@ func (x *explanation) addDifference(from *nodeGroup, effect string) {
 	case d.replaced:
 		x.addNodes(from, effect)
 	case d.smaller:
-		add(CauseResource, "", "changes to smaller nodes")
+		add(CauseResource, "", say("changes to smaller nodes"))
+	case d.limited:
+		add(CauseResource, "", say("lowers its limits"))
 	default:
 		x.addEdit(from, effect)
 	}
@@ -212,8 +257,8 @@ func (x *explanation) addDifference(from *nodeGroup, effect string) {
 
 func (x *explanation) addNewDomain(l loss) {
 	key, to := l.constraint.key(), l.to
-	x.add(Cause{CauseTopology, to.Name, key}, func() (string, string) {
-		return to.pool.text() + " adds " + l.domain.text(key), "which the spread of " + subject + " counts even if it has no room there"
+	x.add(Cause{CauseTopology, to.Name, key}, func() (Sentence, Sentence) {
+		return to.pool.says(say("adds %s", l.domain.text(key))), say("which %s counts in its spread even if it has no room there", it)
 	})
 	if to.counterpart == nil && to.pool.before == nil {
 		x.addObstacles(l.now, nil, nil, to)

@@ -58,9 +58,9 @@ type eviction struct {
 	after time.Duration
 }
 
-func (e eviction) effect() string {
+func (e eviction) effect() Sentence {
 	if e.after == 0 {
-		return "which evicts " + subject + " at once"
+		return say("which evicts %s at once", it)
 	}
-	return "which " + subject + " tolerates for only " + e.after.String()
+	return say("which %s tolerates for only %s", it, numberText("", e.after.String()))
 }

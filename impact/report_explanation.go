@@ -5,18 +5,19 @@ import "slices"
 // An explanation gathers the causes of one finding, each with its sentence.
 type explanation struct {
 	certain bool // leave out what the change only may do
+	nowhere bool // no replica can run
 
 	causes  []Cause
 	seen    map[Cause]bool
 	places  map[lostNodesKey]bool // those that addLostPlace has explained
 	changes []statement           // the first few causes, in words
-	closing []string              // the sentences that follow them
+	closing []Sentence            // the sentences that follow them
 }
 
 // A statement is one cause in words: "pool p gains the taint t", "which … does not tolerate".
 type statement struct {
 	cause        Cause
-	fact, effect string
+	fact, effect Sentence // the effect may be nil
 }
 
 // maxShown is how many reasons of one sort a finding lists, and how many pools
@@ -37,34 +38,37 @@ func (x *explanation) note(c Cause) bool {
 
 // add adds a cause once. Many node groups have the same, so words is called only
 // for a sentence that is shown.
-func (x *explanation) add(c Cause, words func() (fact, effect string)) {
+func (x *explanation) add(c Cause, words func() (fact, effect Sentence)) {
 	if x.note(c) && len(x.changes) <= maxShown {
 		fact, effect := words()
 		x.changes = append(x.changes, statement{c, fact, effect})
 	}
 }
 
-func (x *explanation) conclude(sentence string) {
-	if len(x.closing) <= maxShown && !slices.Contains(x.closing, sentence) {
-		x.closing = append(x.closing, sentence)
+func (x *explanation) conclude(s Sentence) {
+	if len(x.closing) <= maxShown && !slices.ContainsFunc(x.closing, func(other Sentence) bool { return slices.Equal(s, other) }) {
+		x.closing = append(x.closing, s)
 	}
 }
 
-func (x *explanation) reasons() []string {
-	var sentences []string
+func (x *explanation) sentences() []Sentence {
+	var sentences []Sentence
 	for _, s := range x.changes {
-		sentences = append(sentences, s.fact+", "+s.effect)
+		if s.effect != nil {
+			s.fact = say("%s, %s", s.fact, s.effect)
+		}
+		sentences = append(sentences, s.fact)
 	}
 	return slices.Concat(abridge(sentences), abridge(x.closing))
 }
 
-func abridge(sentences []string) []string {
+func abridge(sentences []Sentence) []Sentence {
 	if len(sentences) <= maxShown {
 		return sentences
 	}
-	return append(sentences[:maxShown:maxShown], subject+" has more reasons like these, which are left out")
+	return append(sentences[:maxShown:maxShown], say("%s has more reasons like these, which are left out", it))
 }
 
 func (x *explanation) finding(outcome Outcome, pool string) Finding {
-	return Finding{Outcome: outcome, Pool: pool, Reasons: x.reasons(), Causes: x.causes}
+	return Finding{Outcome: outcome, Pool: pool, Sentences: x.sentences(), Causes: x.causes}
 }

@@ -13,7 +13,16 @@ func addFixes(t *podTemplate, c *change) {
 	if !t.has(Stranded) && !t.has(Dropped) && !t.has(Evicted) {
 		return
 	}
-	inTheWay := those(c.brought, func(taint placement.Taint) bool {
+	candidates := c.brought
+	if t.edit != nil && t.edit.toleratesLess {
+		candidates = slices.Clone(candidates)
+		for _, g := range c.after.groups {
+			candidates = append(candidates, those(g.Taints, func(taint placement.Taint) bool {
+				return !slices.Contains(candidates, taint) && t.old.Pod.Tolerations.Untolerated(placement.Taints{taint}) == nil
+			})...)
+		}
+	}
+	inTheWay := those(candidates, func(taint placement.Taint) bool {
 		_, evicted := evictAfter(t, placement.Taints{taint})
 		return evicted || blocks(taint) && t.Pod.Tolerations.Untolerated(placement.Taints{taint}) != nil
 	})
@@ -51,8 +60,8 @@ func stillHas(t *podTemplate, f *Finding, c *change) bool {
 		return evicting(t, pool) != nil
 	case t.mayRunOn(pool.after...):
 		return false
-	case pool.before != nil:
-		return t.mayRunOn(pool.before...)
+	case pool.before != nil || t.isNew:
+		return t.isNew || t.before().mayRunOn(pool.before...)
 	}
 	return slices.ContainsFunc(daemonFindings(t, c, c.pools[i:i+1]), func(other Finding) bool { return other.Outcome == Dropped })
 }
@@ -74,7 +83,7 @@ func withNoneToSpare(taints placement.Taints, enough func(placement.Taints) bool
 // aloneTolerating returns t as it would be with no other workload, and with a
 // toleration for each of the taints before its own.
 func aloneTolerating(t *podTemplate, taints placement.Taints) *podTemplate {
-	alone := &podTemplate{Workload: t.Workload, rules: t.rules, selected: t.selected, keyed: t.keyed, excused: map[placement.Taint]bool{}}
+	alone := &podTemplate{Workload: t.Workload, past: t.past, edit: t.edit, rules: t.rules, selected: t.selected, keyed: t.keyed, excused: map[placement.Taint]bool{}}
 	for _, taint := range taints {
 		alone.excused[taint] = true
 	}

@@ -12,6 +12,7 @@ type loss struct {
 	kind       lossKind
 	pod        *pod
 	constraint constraint
+	edit       *edit // nil if the pod is taken to be as it was
 
 	// The nodes before and after the change, with the pod's status on each.
 	// A side that does not exist is nil.
@@ -27,6 +28,9 @@ const (
 	lostFit                       // they now keep it out
 	lostNodes                     // there are fewer of them
 	lostRoom                      // each holds fewer replicas
+	lostAllowance                 // the pool's limits allow fewer
+	outgrown                      // they may not hold what an edit demands
+	lostToRule                    // an edit demands what only a count of domains can show, or what is not modelled
 	lostCertainty                 // whether it fits them rests on something that may have changed
 	lostLeader                    // the pods that it must be near may move
 	newDomain                     // its spread must count nodes where it may have less room
@@ -34,22 +38,35 @@ const (
 
 // markLosses notes whether t has a loss, for its own review and for its neighbours'.
 func markLosses(t *podTemplate, c *change) {
-	for range lossesOf(t, c) {
-		t.hasLoss, t.connected.root().affected = true, true
+	if t.isNew {
 		return
+	}
+	t.hasLoss = t.leaderGone
+	for range lossesOf(t, c, t.edit) {
+		t.hasLoss = true
+		break
+	}
+	// After an edit, its neighbours may be unable to follow it to nodes that are as good.
+	if group := t.connected.root(); t.hasLoss && group.joined && !group.affected {
+		group.affected = t.edit != nil && (t.edit.selects || t.edit.toleratesLess) || !isMadeUp(t, c)
 	}
 }
 
-func lossesOf(t *podTemplate, c *change) iter.Seq[loss] {
+// lossesOf yields what t loses through the change of the pools, and through e if that is its edit.
+func lossesOf(t *podTemplate, c *change, e *edit) iter.Seq[loss] {
 	return func(yield func(loss) bool) {
 		all := func(losses []loss) bool { return !slices.ContainsFunc(losses, func(l loss) bool { return !yield(l) }) }
-		for _, g := range c.before.changed {
-			if !all(lossesOn(t, g)) {
+		before, after := c.before.changed, c.after.changed
+		if e != nil {
+			before, after = c.before.groups, c.after.groups
+		}
+		for _, g := range before {
+			if !all(lossesOn(t, g, e)) {
 				return
 			}
 		}
-		for _, g := range c.after.changed {
-			if !all(newDomainsOn(t, g)) {
+		for _, g := range after {
+			if !all(newDomainsOn(t, g, e)) {
 				return
 			}
 		}
@@ -57,11 +74,14 @@ func lossesOf(t *podTemplate, c *change) iter.Seq[loss] {
 }
 
 // lossesOn returns what t loses of a group from before the change.
-func lossesOn(t *podTemplate, g *nodeGroup) (losses []loss) {
+func lossesOn(t *podTemplate, g *nodeGroup, e *edit) (losses []loss) {
+	if e == nil && t.spec.running.outlives(g) && g.keepsItsPods() {
+		return nil
+	}
 	for _, constraint := range t.constraints {
 		for _, at := range split(g, constraint.key()) {
 			for _, p := range t.pods {
-				l := loss{pod: p, constraint: constraint, from: at.nodeGroup, domain: at.domain, was: runUntilBlocked(p, at.nodeGroup)}
+				l := loss{pod: p, constraint: constraint, edit: e, from: at.nodeGroup, domain: at.domain, was: runUntilBlocked(e.before(p), at.nodeGroup)}
 				if !l.was.possible() {
 					continue
 				}
@@ -81,6 +101,11 @@ func lossesOn(t *podTemplate, g *nodeGroup) (losses []loss) {
 	return losses
 }
 
+// keepsItsPods reports whether the pods on a group from before the change go on running there.
+func (g *nodeGroup) keepsItsPods() bool {
+	return g.counterpart != nil && !g.difference.replaced && !g.difference.shrunk && !slices.ContainsFunc(g.counterpart.brought, evicts)
+}
+
 // kinds compares the pod's status on the two sides.
 func (l loss) kinds() (kinds []lossKind) {
 	switch {
@@ -89,25 +114,59 @@ func (l loss) kinds() (kinds []lossKind) {
 	case !l.now.possible():
 		return []lossKind{lostFit}
 	}
+	p, con, at := l.pod, l.constraint, place{l.to, l.domain}
+	nodesBefore, nodes := nodesFor(l.edit.before(p), l.from), nodesFor(p, l.to)
 	// Under a rule, or with several volumes, it matters where the room is, and not only how much.
-	placed := l.constraint.key() != "" || len(l.pod.pods) > 1
-	lessInAll := l.to.nodes()*l.now.perNode() < l.from.nodes()*l.was.perNode()
-	tight := (placed || lessInAll) && !holdsEveryReplica(l.pod, l.constraint, place{l.to, l.domain}, l.now)
-	if l.from.difference.shrunk && (placed || tight) {
+	placed := con.key() != "" || len(p.pods) > 1
+	lessInAll := nodes.by(l.now.perNode()).isBelow(nodesBefore.by(l.was.perNode()))
+	tight := (placed || lessInAll) && !holdsEveryReplica(p, con, at, l.now)
+	if nodes.isBelow(nodesBefore) && (placed || tight) {
 		kinds = append(kinds, lostNodes)
 	}
-	if l.now.perNode() < l.was.perNode() && tight {
+	if l.now.perNode().isBelow(l.was.perNode()) && tight {
 		kinds = append(kinds, lostRoom)
 	}
-	if !l.now.covers(l.was, l.from.difference) {
+	if allowed := l.now.allowed.replicas(con); allowed.lo < p.wanted() && allowed.isBelow(l.was.allowed.replicas(con)) {
+		kinds = append(kinds, lostAllowance)
+	}
+	switch e := l.edit; {
+	case e == nil:
+	case e.newCaveat, e.demands && con.countsDomains():
+		kinds = append(kinds, lostToRule)
+	case e.demands && !hasRoomToSpare(p, con, at, l.now):
+		kinds = append(kinds, outgrown)
+	}
+	if !l.isAsCertain() {
 		kinds = append(kinds, lostCertainty)
 	}
 	return kinds
 }
 
+// countsDomains reports whether more replicas may need more domains than hostnames.
+func (con constraint) countsDomains() bool {
+	return con.apart != nil && con.apart.kind == apartOn && con.apart.key != hostname || con.spread != nil && con.spread.minDomains > 1
+}
+
+// isAsCertain reports whether the pod fits now whenever it did, whatever the unknown facts are.
+func (l loss) isAsCertain() bool {
+	if e := l.edit; e != nil {
+		if e.toleratesLess && slices.Contains(l.now.unknowns, unknown(unknownTaints{})) {
+			return false
+		}
+		if e.selects { // the terms have other indexes, and may ask for other values
+			if l.now.terms != nil && !keepsTerms(e.before(l.pod), l.from, l.pod, l.to) {
+				return false
+			}
+			l.now.terms = nil
+		}
+	}
+	return l.now.covers(l.was, l.from.difference)
+}
+
 // newDomainsOn returns the parts of a group from after the change that a spread
 // may not have counted before, and that may have less room than other domains.
-func newDomainsOn(t *podTemplate, g *nodeGroup) (losses []loss) {
+// An edit that demands more makes every domain count anew.
+func newDomainsOn(t *podTemplate, g *nodeGroup, e *edit) (losses []loss) {
 	p := t.pods[0]
 	for _, con := range t.constraints {
 		if con.spread == nil {
@@ -118,12 +177,16 @@ func newDomainsOn(t *podTemplate, g *nodeGroup) (losses []loss) {
 			if !counted.possible() {
 				continue
 			}
-			old := at.opposite(con.spread.key)
-			if old != nil && countedBy(con.spread, p, old).covers(counted, g.difference) {
-				continue
+			old, now := at.opposite(con.spread.key), runFilters(p, at.nodeGroup)
+			full := len(t.caveats) == 0 && hasFullRoom(p, con, at, now, counted)
+			if e != nil && e.demands {
+				full = hasFullRoom(p, con, at, now.withoutClaims(), counted)
+			} else if old != nil {
+				was := countedBy(con.spread, e.before(p), old)
+				full = full || was.covers(counted, g.difference) && (e == nil || !e.selects || was.certain())
 			}
-			if now := runFilters(p, at.nodeGroup); !hasFullRoom(p, con, at, now, counted) {
-				losses = append(losses, loss{kind: newDomain, pod: p, constraint: con, from: old, to: at.nodeGroup, domain: at.domain, now: now})
+			if !full {
+				losses = append(losses, loss{kind: newDomain, pod: p, constraint: con, edit: e, from: old, to: at.nodeGroup, domain: at.domain, now: now})
 			}
 		}
 	}

@@ -17,19 +17,19 @@ func judgeReplicas(t *podTemplate, c *change) verdict {
 	if slices.EqualFunc(after.pods, t.pods, func(n span, p *pod) bool { return n.lo == p.replicas }) && after.most >= int64(t.Replicas) {
 		return verdict{}
 	}
-	before := countReplicas(t, c.before.groups)
+	due := dueOf(t, c)
 	var stranded, unsure []*pod
 	for i, p := range t.pods {
-		if after.pods[i].hi < before.pods[i].hi {
+		if after.pods[i].hi < due.pods[i].hi {
 			stranded = append(stranded, p)
-		} else if after.pods[i].lo < before.pods[i].hi {
+		} else if after.pods[i].lo < due.pods[i].hi {
 			unsure = append(unsure, p)
 		}
 	}
 	switch {
 	case stranded != nil:
 		return verdict{Stranded, stranded, after.most}
-	case after.most < before.most:
+	case after.most < due.most:
 		return verdict{Stranded, t.pods, after.most}
 	case unsure != nil:
 		return verdict{Unsure, unsure, after.most}
@@ -37,39 +37,73 @@ func judgeReplicas(t *podTemplate, c *change) verdict {
 	return verdict{}
 }
 
+// dueOf returns how many replicas must run for the change to take nothing: as many
+// as may have run before, and those that it adds.
+func dueOf(t *podTemplate, c *change) tally {
+	due := tally{most: t.wanted()}
+	for _, p := range t.pods {
+		due.pods = append(due.pods, exactly(p.replicas))
+	}
+	if t.isNew {
+		return due
+	}
+	ran := countReplicas(t.before(), c.before.groups)
+	if t.edit == nil {
+		return ran
+	}
+	due.most = min(due.most, ran.most+max(t.wanted()-t.old.wanted(), 0))
+	for i, p := range t.pods {
+		if j := slices.Index(t.old.pods, p.was); j >= 0 {
+			due.pods[i] = due.pods[i].atMost(ran.pods[j].plus(exactly(max(p.replicas-p.was.replicas, 0))))
+		}
+	}
+	return due
+}
+
 // replicaFindings returns the Stranded or Unsure of any workload but a DaemonSet.
 func replicaFindings(t *podTemplate, c *change) []Finding {
-	if !t.hasLoss && !t.isAffectedByOthers() {
+	if !t.hasLoss && !t.isAffectedByOthers() && !t.isNew && t.edit == nil {
 		return nil
 	}
 	v := judgeReplicas(t, c)
-	if v.outcome == "" {
+	if v.outcome == "" || v.outcome == Unsure && !t.isInDoubt(c) {
 		return nil
 	}
-	x := explanation{certain: v.outcome == Stranded}
-	concerned := map[*pod]bool{}
-	for _, p := range v.pods {
-		concerned[p] = true
-	}
-	for l := range lossesOf(t, c) {
-		// Under a spread, what one replica loses holds the others back.
-		if (concerned[l.pod] || l.constraint.spread != nil || l.kind == lostLeader) && (l.kind != newDomain || v.most > 0) {
-			x.addLoss(l)
-		}
+	x := explanation{certain: v.outcome == Stranded, nowhere: v.most == 0}
+	if t.isNew {
+		x.addWorkload(t)
+	} else {
+		x.addLosses(t, c, func(l loss) bool {
+			// Under a spread, what one replica loses holds the others back.
+			return (slices.Contains(v.pods, l.pod) || l.constraint.spread != nil || l.kind == lostLeader) && (l.kind != newDomain || v.most > 0)
+		})
 	}
 	if v.outcome == Unsure {
+		if t.leaderGone {
+			x.conclude(say("the pods that %s must be near are no longer given", it))
+		}
 		x.addUnknowns(v.pods, c.after.groups)
 		return []Finding{x.finding(Unsure, "")}
 	}
 	addSubstitutes(&x, v.pods, c)
-	if v.most > 0 {
-		count := fmt.Sprintf("%s can run at most %d of its %d replicas", subject, v.most, t.Replicas)
+	if most, all := numberText("", fmt.Sprint(v.most)), numberText("", fmt.Sprint(t.Replicas)); v.most > 0 {
+		count := say("%s can run at most %s of its %s replicas", it, most, all)
 		if t.spec.controller != "" {
-			count = fmt.Sprintf("%s is one of %d like pods of its controller, of which at most %d can run", subject, t.Replicas, v.most)
+			count = say("%s is one of %s like pods of its controller, of which at most %s can run", it, all, most)
 		}
-		x.conclude(count + ", given " + constraintsText(t, c.after.groups))
+		x.conclude(say("%s, given %s", count, constraintsText(t, c.after.groups)))
+	}
+	if mayFitAnotherPool(t, c) {
+		x.note(Cause{Kind: CauseUnknown})
+		x.conclude(say("%s may run on a pool that was not given%s", it, advise(NeedNodes, "; give every pool")))
+		return []Finding{x.finding(Unsure, "")}
 	}
 	return []Finding{x.finding(Stranded, "")}
+}
+
+// isInDoubt reports whether the change bears on what is unknown about t.
+func (t *podTemplate) isInDoubt(c *change) bool {
+	return !t.isNew && (t.isAffectedByOthers() || t.hasLoss && !isMadeUp(t, c))
 }
 
 // unplaced says what keeps a workload off each pool. The change is not the cause.
@@ -87,7 +121,7 @@ func unplaced(t *podTemplate, c *change) Finding {
 		}
 	}
 	if groups == nil {
-		x.conclude(subject + " has no pool to run on, as none was given")
+		x.conclude(say("%s has no pool to run on, as none was given", it))
 	}
-	return Finding{Outcome: Unplaced, Reasons: x.reasons()}
+	return Finding{Outcome: Unplaced, Sentences: x.sentences()}
 }

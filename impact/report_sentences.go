@@ -1,106 +1,80 @@
 package impact
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/internal/order"
-	"github.com/placement/placement/internal/syntax"
 	"github.com/placement/placement/internal/wellknown"
 )
 
-// subject marks where a sentence names its workload, which is filled in last. All
-// input in a sentence is quoted, so it cannot hold this byte.
-const subject = "\x00"
-
-func poolText(names ...string) string { return plural("pool", names) }
-
-// plural words a list as "pool a" or "pools a, b and c".
-func plural(noun string, names []string) string {
-	var words []string
-	for _, name := range names[:min(len(names), maxShown)] {
-		words = append(words, syntax.Word(name))
-	}
-	if len(names) == 1 {
-		return noun + " " + words[0]
-	}
-	if rest := len(names) - len(words); rest > 0 {
-		words = append(words, fmt.Sprint(rest, " more"))
-	}
-	return noun + "s " + strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
-}
-
-func (p *poolChange) text() string {
+func (p *poolChange) text() Sentence {
 	if p.before == nil {
-		return "the new " + poolText(p.name)
+		return say("the new %s", poolText(p.name))
 	}
 	return poolText(p.name)
 }
 
+// says returns a fact about the pool.
+func (p *poolChange) says(fact Sentence) Sentence { return say("%s %s", p.text(), fact) }
+
 // nodesChange says why nodes of a group are gone, to follow "pool p".
-func nodesChange(from *nodeGroup) string {
+func nodesChange(from *nodeGroup) Sentence {
 	was, now := size(from.pool.before), size(from.pool.after)
 	switch {
 	case now == 0:
-		return "is deleted"
+		return say("is deleted")
 	case was == unlimited && now < was:
-		return "shrinks to " + counted(now, "node")
+		return say("shrinks to %s", countText(from.Name, now, "node"))
 	case now < was:
-		return fmt.Sprintf("shrinks from %d to %s", was, counted(now, "node"))
+		return say("shrinks from %s to %s", numberText(from.Name, fmt.Sprint(was)), countText(from.Name, now, "node"))
+	case from.counterpart != nil && from.counterpart.isBalanced() && !from.counterpart.hasNewNodes:
+		return say("spreads its %s evenly over its zones", countText(from.Name, now, "node"))
 	case slices.ContainsFunc(from.pool.after, func(g *nodeGroup) bool { return g.hasNewNodes }):
-		return "is replaced"
+		return say("is replaced")
 	}
-	return "replaces some of its nodes with others of another kind"
-}
-
-func counted(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	return say("replaces some of its nodes with others of another kind")
 }
 
 // labelChange says what happens to a label, to follow "pool p". With no group to
 // come from, it says what the label is.
-func labelChange(key string, from, to *nodeGroup) string {
+func labelChange(key string, from, to *nodeGroup) Sentence {
 	now := labelText(key, to)
-	if from == nil {
-		return "has " + cmp.Or(now, "no label "+syntax.Word(key))
+	if from == nil && now != nil {
+		return say("has %s", now)
+	} else if from == nil {
+		return say("has no label %s", keyText(key))
 	}
 	was := labelText(key, from.whole)
 	switch left := zonesLeft(key, to.pool); {
 	case !to.knows(to.keyFor(key), true):
-		return "no longer states the label " + syntax.Word(key)
+		return say("no longer states the label %s", keyText(key))
 	case left != nil:
-		return "leaves " + plural("zone", left)
-	case now == "" && was == "":
-		return "has no label " + syntax.Word(key)
-	case now == "":
-		return "loses the label " + was
-	case was == "":
-		return "gains the label " + now
+		return say("leaves %s", plural("zone", left, func(name string) Sentence { return valueText(key, name) }))
+	case now == nil && was == nil:
+		return say("has no label %s", keyText(key))
+	case now == nil:
+		return say("loses the label %s", was)
+	case was == nil:
+		return say("gains the label %s", now)
 	case slices.ContainsFunc(slices.Concat(from.stated(key), to.stated(key)), func(r placement.Requirement) bool { return r.Operator == placement.OpExists }):
-		return "changes which values it allows for " + syntax.Word(key) // spelled out, such requirements are hard to read
+		return say("changes which values it allows for %s", keyText(key)) // spelled out, such requirements are hard to read
 	}
-	return "changes from " + was + " to " + now
+	return say("changes from %s to %s", was, now)
 }
 
-// labelText words what a group says of a label, and is empty if it has none.
-func labelText(key string, g *nodeGroup) string {
+// labelText words what a group says of a label, and is nil if it has none.
+func labelText(key string, g *nodeGroup) Sentence {
 	key = g.keyFor(key)
 	if value, fixed := g.Labels[key]; fixed {
-		return key + "=" + value
+		return say("%s=%s", keyText(key), valueText(key, value))
 	}
 	if !g.states(key) || g.lacks(key) {
-		return ""
+		return nil
 	}
 	return requirementsText(g.stated(key))
 }
-
-func requirementsText(rs placement.Requirements) string { return syntax.Cut(rs.Keeper()) }
 
 // zonesLeft returns the zones that a pool has before the change and not after it.
 func zonesLeft(key string, pool *poolChange) (left []string) {
@@ -118,30 +92,48 @@ func zonesLeft(key string, pool *poolChange) (left []string) {
 	return order.Set(left)
 }
 
-func (d domain) text(key string) string {
+func (d domain) text(key string) Sentence {
 	if d.kind == valued {
-		return "nodes with " + key + "=" + d.value
+		return say("nodes with %s=%s", keyText(key), valueText(key, d.value))
 	}
-	return "nodes that may be a new domain of " + syntax.Word(key)
+	return say("nodes that may be a new domain of %s", keyText(key))
 }
 
 // constraintsText words what bounds a template's replicas, to follow "given".
-func constraintsText(t *podTemplate, groups []*nodeGroup) string {
-	var texts []string
+func constraintsText(t *podTemplate, groups []*nodeGroup) Sentence {
+	var texts []Sentence
+	add := func(text Sentence) {
+		if !slices.ContainsFunc(texts, func(other Sentence) bool { return slices.Equal(text, other) }) {
+			texts = append(texts, text)
+		}
+	}
 	if len(t.pods) > 1 {
-		texts = append(texts, "its volumes")
+		add(say("its volumes"))
 	}
-	if slices.ContainsFunc(groups, func(g *nodeGroup) bool {
-		return slices.ContainsFunc(t.pods, func(p *pod) bool { s := runFilters(p, g); return s.possible() && s.perNode() < int64(t.Replicas) })
-	}) {
-		texts = append(texts, "its requests")
-	}
-	for _, con := range t.constraints {
-		for _, r := range []*rule{con.spread, con.apart} {
-			if r != nil && con.counts && !slices.Contains(texts, r.text()) {
-				texts = append(texts, r.text())
+	var limited []string
+	for _, g := range groups {
+		for _, p := range t.pods {
+			s := runFilters(p, g)
+			if s.possible() && g.nodes() < unlimited && s.perNode().lo < t.wanted() {
+				add(say("its requests"))
+			}
+			if s.possible() && s.allowed.replicas(constraint{}).lo < t.wanted() {
+				limited = append(limited, g.Name)
 			}
 		}
 	}
-	return strings.Join(texts, " and ")
+	if limited != nil {
+		add(say("the limits of %s", poolText(slices.Compact(limited)...)))
+	}
+	for _, con := range t.constraints {
+		for _, r := range []*rule{con.spread, con.apart} {
+			if r != nil && con.counts {
+				add(r.text())
+			}
+		}
+	}
+	if texts == nil {
+		return say("the number of nodes")
+	}
+	return joined(texts, " and ", " and ")
 }

@@ -2,23 +2,82 @@ package impact
 
 import "slices"
 
-// addSubstitutes says, of pods that lose nodes, why other pools do not take them
-// instead: a new pool's taint, or a need that no pool meets.
+// maxNearest is for how many of the remaining pools a finding says what is in the way.
+const maxNearest = 3
+
+// addSubstitutes says, of pods that lose nodes or are new or edited, why the pools that
+// remain do not take them.
 func addSubstitutes(x *explanation, pods []*pod, c *change) {
-	lost := slices.IndexFunc(x.changes, func(s statement) bool { return s.cause.Kind == CauseNodes })
+	lost := slices.IndexFunc(x.changes, func(s statement) bool { return s.cause.Kind == CauseNodes || s.cause.Kind == CauseWorkload })
 	if lost < 0 {
 		return
 	}
-	for _, p := range pods {
-		for _, g := range c.after.changed {
-			if s := runFilters(p, g); g.pool.before == nil && s.isOnlyTaints() {
-				x.addObstacles(s, nil, nil, g)
+	first := x.changes[lost].cause
+	if first.Kind == CauseNodes {
+		for _, p := range pods {
+			for _, g := range c.after.changed {
+				if s := runFilters(p, g); g.pool.before == nil && s.isOnlyTaints() {
+					x.addObstacles(s, nil, nil, g)
+				}
 			}
 		}
 	}
-	if need := unmetNeed(pods[0], c.after.groups); need != nil {
-		x.changes[lost].effect = "and no other pool has what " + subject + " needs: " + need.needed()
+	if need := unmetNeed(pods[0], c.after.groups); need != nil && first.Kind == CauseNodes {
+		x.changes[lost].effect = say("and no other pool has what %s needs: %s", it, need.needed())
+		return
+	} else if need != nil {
+		x.changes[lost].effect = say("and no pool has what %s needs: %s", it, need.needed())
+		return
 	}
+	explained := func(pool *poolChange) bool {
+		return slices.ContainsFunc(x.causes, func(cause Cause) bool { return cause.Pool == pool.name && cause.Kind != CauseWorkload })
+	}
+	for i, s := range hindrances(pods[0], those(c.pools, func(pool *poolChange) bool { return !explained(pool) })) {
+		if i == 0 && (first.Kind == CauseWorkload || !pods[0].mayRunOn(c.after.groups...)) {
+			x.changes[lost].effect = say("and %s", s)
+		} else {
+			x.conclude(s)
+		}
+	}
+}
+
+// hindrances says what keeps a pod off the pools that come nearest to taking it.
+func hindrances(p *pod, pools []*poolChange) (sentences []Sentence) {
+	type near struct {
+		name      string
+		obstacles []obstacle
+	}
+	var nearest []near
+	for _, pool := range pools {
+		if _, s := closest(p, nil, pool.after); !s.possible() {
+			nearest = append(nearest, near{pool.name, s.obstacles})
+		}
+	}
+	// A pool that has the labels that the pod selects is the one that it was meant for.
+	distance := func(n near) int {
+		return len(n.obstacles) + maxShown*len(those(n.obstacles, func(o obstacle) bool { _, is := o.(mismatch); return is }))
+	}
+	slices.SortStableFunc(nearest, func(a, b near) int { return distance(a) - distance(b) })
+	var shown []obstacle
+	var names [][]string
+	for _, n := range nearest[:min(len(nearest), maxNearest)] {
+		for _, o := range n.obstacles[:min(len(n.obstacles), 2)] {
+			i := slices.IndexFunc(shown, func(other obstacle) bool { return slices.Equal(o.hindrance(nil), other.hindrance(nil)) })
+			if i < 0 {
+				i, shown, names = len(shown), append(shown, o), append(names, nil)
+			}
+			names[i] = append(names[i], n.name)
+		}
+	}
+	for i, o := range shown {
+		sentences = append(sentences, say("%s %s", it, o.hindrance(poolText(slices.Compact(names[i])...))))
+	}
+	return sentences
+}
+
+// unmet is the hindrance of a need.
+func unmet(n need, pools Sentence) Sentence {
+	return say("needs %s, which is not in %s", n.needed(), pools)
 }
 
 // unmetNeed returns what every one of the groups lacks for the pod, or nil.

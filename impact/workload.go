@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,10 +59,21 @@ type spec struct {
 // plainSpec is for a Workload that does not come from Workloads.
 var plainSpec = spec{requests: []request{onePod}}
 
-func (w *Workload) isDaemon() bool { return w.Kind == "DaemonSet" || w.spec.daemonPod }
+// kind returns the kind whose controller makes the pods.
+func (w *Workload) kind() string {
+	if w.spec == nil || w.spec.actsAs == "" {
+		return w.Kind
+	}
+	return w.spec.actsAs
+}
 
-// signature is equal for workloads that differ only in name, and in pod labels
-// whose keys are not selected on.
+func (w *Workload) isDaemon() bool { return w.kind() == "DaemonSet" || w.spec.daemonPod }
+
+// operatingSystem returns spec.os.name.
+func (w *Workload) operatingSystem() string { return cmp.Or(w.spec, &plainSpec).running.os }
+
+// signature is equal for workloads that differ only in name and origin, in pod labels
+// whose keys are not selected on, and in what their running Pods show.
 func (w *Workload) signature(selectedOn map[string]bool) string {
 	s := w.spec
 	var labels []string
@@ -75,7 +87,7 @@ func (w *Workload) signature(selectedOn map[string]bool) string {
 		w.Kind, w.Pod.Namespace, placement.Labels(w.Pod.NodeSelector).String(), w.Pod.Affinity.String(), w.Pod.Tolerations.String(),
 		strings.Join(labels, ","), s.nodeName, s.scheduler, s.runtimeClass, s.classConflict, s.classTolerations.String(), s.controller,
 		strconv.Itoa(w.Replicas), strconv.FormatBool(s.daemonPod), strconv.FormatBool(s.passing),
-		strings.Join(s.ports, ","), spreadsText(s.spreads), s.storage.text(), s.running.text(),
+		strings.Join(s.ports, ","), spreadsText(s.spreads), s.storage.text(), s.actsAs, strconv.Itoa(int(w.Unknown)),
 	}, "\x00"))
 	for _, r := range s.requests {
 		text = strconv.AppendInt(append(syntax.AppendField(append(text, 0), r.name), '='), int64(r.amount), 10)
