@@ -48,10 +48,10 @@ var skuVersion = regexp.MustCompile(`^(Ubuntu|AzureLinux)\d+$`)
 // Describe implements declared.Spec.
 func (a AKSPool) Describe(p *declared.Pool, _ declared.Needs) declared.Shape {
 	s := declared.Shape{
-		Rules: a.platform().Rules(), Subnets: len(a.Zones.Value), FixedSize: a.FixedSize,
+		Rules: a.platform().Rules(), Subnets: len(a.Zones.Value),
 		OnDelete: impact.Drain{By: "AKS"}, OnReplace: impact.Drain{By: "AKS", Seconds: int64(cmp.Or(a.DrainMinutes, 30)) * 60},
 	}
-	var g declared.Group
+	g := declared.Group{Pool: impact.Pool{Balanced: a.FixedSize}}
 	g.State(wellknown.AKSOldPool, p.NameInLabels())
 	g.Has(aksPrefix + "cluster")
 	g.State(aksPrefix+"mode", setting.Map(a.Mode, strings.ToLower))

@@ -6,6 +6,7 @@
 package cloud
 
 import (
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -20,12 +21,12 @@ var (
 	computeClass   = declared.Kind{Name: "ComputeClass", NameLabel: gkePrefix + "compute-class", Sources: []wellknown.Source{wellknown.GKE}, ToOrder: true}
 	eksManaged     = declared.Kind{Name: "EKS", NameLabel: wellknown.EKSPool, Sources: []wellknown.Source{wellknown.EKS, onAWS}}
 	eksSelfManaged = declared.Kind{Name: "eksctl", NameLabel: wellknown.EksctlPool, Sources: []wellknown.Source{{Adds: []string{"alpha.eksctl.io/"}, Shares: []string{nodeLifecycle}}, onAWS}}
-	gke            = declared.Kind{Name: "GKE", NameLabel: wellknown.GKEPool, Sources: []wellknown.Source{wellknown.GKE, {Shares: []string{calicoReady}}}}
-	aks            = declared.Kind{Name: "AKS", NameLabel: wellknown.AKSPool, Sources: []wellknown.Source{wellknown.AKS, {Shares: []string{"node-role.kubernetes.io/agent"}}}}
+	gke            = declared.Kind{Name: "GKE", NameLabel: wellknown.GKEPool, Sources: []wellknown.Source{wellknown.GKE}}
+	aks            = declared.Kind{Name: "AKS", NameLabel: wellknown.AKSPool, Sources: []wellknown.Source{wellknown.AKS}}
 )
 
-// onAWS holds what the cloud's controller, its network plugin and its storage driver set on any node.
-var onAWS = wellknown.Source{Adds: []string{"k8s.io/cloud-provider-aws", "topology.k8s.aws/", "vpc.amazonaws.com/"}}
+// onAWS holds what the cloud's controller and its network plugin set on any node.
+var onAWS = wellknown.Source{Adds: []string{"k8s.io/cloud-provider-aws", "topology.k8s.aws/"}, Shares: []string{"vpc.amazonaws.com/"}}
 
 // Kinds lists the sorts of pool that a label names. A node is of the first known
 // pool that its labels name.
@@ -46,7 +47,6 @@ const (
 	capacityType = "karpenter.sh/capacity-type"
 
 	nodeLifecycle = "node-lifecycle"
-	calicoReady   = "projectcalico.org/ds-ready"
 )
 
 // IsAccelerator reports whether an extended resource is hardware that only some
@@ -54,6 +54,12 @@ const (
 func IsAccelerator(resource string) bool {
 	return wellknown.MatchAny([]string{"nvidia.com/", "amd.com/", "google.com/tpu", "habana.ai/"}, resource) ||
 		strings.HasPrefix(resource, "aws.amazon.com/neuron")
+}
+
+// DescribesRelease reports whether a label may change whenever the nodes are replaced.
+func DescribesRelease(key string) bool {
+	return slices.Contains([]string{eksPrefix + "nodegroup-image", aksPrefix + "node-image-version", aksPrefix + "os-sku-effective"}, key) ||
+		strings.HasPrefix(key, wellknown.FeatureDiscovery+"kernel-version.")
 }
 
 // stateZones leaves zones that are not all known unstated. Whether they can have

@@ -61,8 +61,8 @@ func (e EKSGroup) Kind() declared.Kind {
 
 // Describe implements declared.Spec. EKS adds no taint, even for GPUs, Arm or spot.
 func (e EKSGroup) Describe(p *declared.Pool, _ declared.Needs) declared.Shape {
-	s := declared.Shape{Rules: platform.EKS.Rules(), Subnets: e.Subnets, FixedSize: e.MaxNodes.Has() && e.MinNodes.Same(e.MaxNodes)}
-	var g declared.Group
+	s := declared.Shape{Rules: platform.EKS.Rules(), Subnets: e.Subnets}
+	g := declared.Group{Pool: impact.Pool{Balanced: e.MinNodes.Same(e.MaxNodes)}}
 	if limit := s.Rules.PoolNames.MaxLength; len(p.Name.Value) > limit && !object.IsPlaceholder(p.Name.Value) && (e.Eksctl || !e.SelfManaged) {
 		s.Problems = append(s.Problems, declared.Problem{What: "name", Detail: fmt.Sprintf("it is the value of a label, so it may have at most %d characters", limit)})
 	}

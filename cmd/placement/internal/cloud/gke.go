@@ -234,13 +234,15 @@ func (k GKEPool) options(s *declared.Shape, g *declared.Group) {
 		g.State(gkePrefix+"gke-max-pods-per-node", setting.Map(k.MaxPods, strconv.Itoa))
 	}
 	// † The cluster's own settings may turn these on too, so only "true" is stated.
-	for name, on := range map[string]setting.Flag{
-		"gke-image-streaming": k.ImageStreaming, "gke-confidential-nodes": k.Confidential, "private-node": k.Private, "gke-flex-start": is(k.Provisioning, "flex-start"),
-	} {
+	stateIfOn := func(name string, on setting.Flag) {
 		if on.Value {
 			g.StateIf(on, gkePrefix+name, "true")
 		}
 	}
+	stateIfOn("gke-image-streaming", k.ImageStreaming)
+	stateIfOn("gke-confidential-nodes", k.Confidential)
+	stateIfOn("private-node", k.Private)
+	stateIfOn("gke-flex-start", is(k.Provisioning, "flex-start"))
 	if g.StateIf(k.GVisor, gVisor, "gvisor"); k.GVisor.Value {
 		s.AddTaint(gVisor, "gvisor", "GKE adds it to sandboxed pools", k.GVisor.Mark)
 	}

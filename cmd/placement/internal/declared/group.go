@@ -11,6 +11,7 @@ import (
 	"github.com/placement/placement/cmd/placement/internal/setting"
 	"github.com/placement/placement/impact"
 	"github.com/placement/placement/internal/order"
+	"github.com/placement/placement/internal/stated"
 	"github.com/placement/placement/internal/syntax"
 )
 
@@ -107,16 +108,8 @@ func (g *Group) Forget(key string) {
 }
 
 // Stated returns what g states of a label, or nil.
-func (g Group) Stated(key string) (rs placement.Requirements) {
-	if value, fixed := g.Labels[key]; fixed {
-		return placement.Requirements{{Key: key, Operator: placement.OpIn, Values: []string{value}}}
-	}
-	for _, r := range g.Requirements {
-		if r.Key == key {
-			rs = append(rs, r)
-		}
-	}
-	return rs
+func (g Group) Stated(key string) placement.Requirements {
+	return stated.Of(g.Labels, g.Requirements, key)
 }
 
 // Values returns the values that a label can have, or nil if g does not list them.
@@ -135,10 +128,4 @@ func (g Group) Values(key string) []string {
 }
 
 // Keys returns the labels of which g states something, sorted.
-func (g Group) Keys() []string {
-	keys := slices.Collect(maps.Keys(g.Labels))
-	for _, r := range g.Requirements {
-		keys = append(keys, r.Key)
-	}
-	return order.Set(keys)
-}
+func (g Group) Keys() []string { return stated.Keys(g.Labels, g.Requirements) }

@@ -28,13 +28,6 @@ type Drifter interface {
 	Drifts(before *Pool) bool
 }
 
-// A Splitter is a Spec whose nodes are made to order.
-type Splitter interface {
-	// Split divides a group, which has all that is known of the pool's nodes, by
-	// their machines. "placement pools" shows the group that was given.
-	Split(g Group, n Needs) []Group
-}
-
 // A Claimer is a Spec whose nodes have no label that names their pool.
 type Claimer interface {
 	// Claims is asked of each node that belongs to no other pool.
@@ -79,13 +72,13 @@ type Needs struct {
 type Shape struct {
 	Groups      []Group // with none it has no nodes
 	SizeUnknown bool
-	FixedSize   bool // its nodes are spread evenly over its zones
 
-	Rules   platform.Rules // for the pool's labels and taints
-	Keys    []string       // the labels that its owner declares in another way, as with requirements
-	Labels  []Label        // those that its user data sets
-	Added   []AddedTaint
-	Subnets int // how many it has, each in one zone; 0 if that is not known
+	Rules      platform.Rules // for the pool's labels and taints
+	Keys       []string       // the labels that its owner declares in another way, as with requirements
+	SecretKeys []string       // those of Keys that are secret themselves
+	Labels     []Label        // those that its user data sets
+	Added      []AddedTaint
+	Subnets    int // how many it has, each in one zone; 0 if that is not known
 
 	// Opaque is user data that cannot be read, and may add any label or taint. It is
 	// unset for none, and otherwise any text that changes with it.
@@ -117,6 +110,7 @@ func (s *Shape) AddTaint(key, value, why string, from ...setting.Mark) {
 func (s *Shape) Resize(g Group, size setting.Number) {
 	s.Groups, s.SizeUnknown = nil, size.IsUnknown()
 	if size.Value > 0 || size.IsAbsent() || size.IsUnknown() {
+		g.Balanced = g.Balanced && size.Value > 0
 		g.MaxNodes, g.SecretAmounts = size.Value, g.SecretAmounts || size.Secret
 		s.Groups = []Group{g}
 	}

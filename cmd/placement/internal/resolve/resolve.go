@@ -1,8 +1,16 @@
 // Package resolve turns declared pools, the machine tables and the running Nodes
-// into the pools that package impact takes. It is a pure function.
+// into the pools that package impact takes. It is a pure function, in these steps:
+//
+//   - side.go asks each platform what it makes of a pool, and leaves out what it refuses;
+//   - nodes.go and amounts.go fill in what the cluster's Nodes show;
+//   - groups.go turns each pool into impact.Pool values, and others.go the remaining Nodes;
+//   - summary.go, unchecked.go and secrets.go say what a report may print.
 package resolve
 
 import (
+	"slices"
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/placement/placement/cmd/placement/internal/declared"
@@ -13,7 +21,7 @@ import (
 type Cluster struct {
 	Nodes     []*corev1.Node
 	Workloads []impact.Workload // of both sides
-	Requested map[string]bool   // the resources that some workload asks for
+	Alone     bool              // there is no change, so every pool that is declared is checked for problems
 }
 
 // Sides holds the pools before and after the change.
@@ -30,13 +38,6 @@ type Resolved struct {
 	Problems   []string
 	NotChecked []string
 	Secrets    Secrets
-}
-
-// Secrets says what a report must not print. Keys are the stable ones.
-type Secrets struct {
-	Keys    map[string]bool // of labels and taints: neither the key nor its values
-	Values  map[string]bool // by key: its values, wherever they come from
-	Amounts map[string]bool // by pool: its size, limits and what its nodes offer
 }
 
 // An Action is what a change does to a pool.
@@ -65,4 +66,58 @@ type Change struct {
 }
 
 // Pools works out the pools.
-func Pools(set declared.Set, c Cluster) Resolved { return Resolved{} }
+func Pools(set declared.Set, c Cluster) Resolved {
+	n := needsOf(c, set.Pairs)
+	var pools []*pool
+	for _, pair := range set.Pairs {
+		pools = append(pools, newPool(pair, n, c.Alone))
+	}
+	others := assignNodes(pools, c.Nodes)
+	taken, seen := names{}, machinesOf(c.Nodes)
+	for _, p := range pools {
+		p.name = taken.of(p)
+		p.fillFromNodes(n)
+		p.finish(n, seen)
+	}
+	outside, uncheckedOutside := otherNodes(others, taken)
+
+	r := Resolved{Secrets: secretsOf(pools), Shown: Sides{[]impact.Pool{}, []impact.Pool{}}}
+	for _, p := range pools {
+		r.Sides.add(plain(p.before.groups()), plain(p.after.groups()))
+		r.Shown.add(r.Secrets.groups(p.before.groups(), p.hasSecretName()), r.Secrets.groups(p.after.groups(), p.hasSecretName()))
+	}
+	r.Sides.add(plain(outside), unnamed(plain(outside)))
+	r.Shown.add(r.Secrets.groups(outside, false), unnamed(r.Secrets.groups(outside, false)))
+
+	slices.SortFunc(pools, func(a, b *pool) int { return strings.Compare(a.name, b.name) })
+	for _, p := range pools {
+		if change, matters := p.summary(r.Secrets); matters {
+			r.Changes = append(r.Changes, change)
+		}
+		for _, problem := range p.problems {
+			r.Problems = append(r.Problems, r.Secrets.problem(p.name, problem))
+		}
+	}
+	r.NotChecked = slices.Concat(uncheckedSizes(pools, r.Secrets), uncheckedNodes(pools, c.Nodes, others), uncheckedOutside,
+		uncheckedImages(pools, outside, c, r.Secrets), uncheckedPools(pools, r.Secrets), set.NotChecked)
+	return r
+}
+
+func (s *Sides) add(before, after []impact.Pool) {
+	s.Before, s.After = append(s.Before, before...), append(s.After, after...)
+}
+
+func plain(groups []declared.Group) (pools []impact.Pool) {
+	for _, g := range groups {
+		pools = append(pools, g.Pool)
+	}
+	return pools
+}
+
+// unnamed takes the names of the running nodes out of pools, as the side after has them.
+func unnamed(pools []impact.Pool) []impact.Pool {
+	for i := range pools {
+		pools[i].Nodes = nil
+	}
+	return pools
+}
