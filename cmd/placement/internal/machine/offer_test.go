@@ -23,6 +23,8 @@ type realNode struct {
 	Below                             string `json:"kubernetes_below"`
 	DiskGiB                           int    `json:"disk_gib_inferred"`
 	Threads                           int    `json:"threads_per_core"`
+	MaxPods                           int    `json:"max_pods"`
+	LocalDisks                        bool   `json:"local_disks"`
 	Allocatable, HugePages            corev1.ResourceList
 }
 
@@ -46,6 +48,7 @@ func (n realNode) offer(t *testing.T) machine.Offer {
 	m := lookup(t, map[string]machine.Cloud{"eks": machine.AWS, "gke": machine.Google, "aks": machine.Azure}[n.Platform], n.Type)
 	s := machine.Settings{
 		Manager: machine.Manager(strings.TrimSuffix(n.Manager, "-node-group")), Image: machine.ImageOf(strings.ReplaceAll(n.OS, " ", "")),
+		Kubelet: machine.Kubelet{MaxPods: n.MaxPods}, LocalDisks: n.LocalDisks,
 		DiskGiB: n.DiskGiB, ThreadsPerCore: n.Threads, GPUs: int(n.Allocatable.Name("nvidia.com/gpu", "").Value()),
 	}
 	if _, err := fmt.Sscanf(n.Kubernetes, "v1.%d", &s.Minor); err != nil && n.Below == "1.29" {
@@ -72,7 +75,7 @@ func misses(t *testing.T, nodes []realNode) (outside []string) {
 		o := n.offer(t)
 		for name, amount := range n.Allocatable {
 			least, most := o.Least[name], o.Most[name]
-			if name == corev1.ResourceEphemeralStorage && n.DiskGiB == 0 {
+			if name == corev1.ResourceEphemeralStorage && n.DiskGiB == 0 && !n.LocalDisks {
 				continue
 			}
 			if amount.Cmp(least) < 0 || amount.Cmp(most) > 0 {
@@ -85,6 +88,15 @@ func misses(t *testing.T, nodes []realNode) (outside []string) {
 
 func TestObservedNodesAreWithinTheBounds(t *testing.T) {
 	assert.Empty(t, misses(t, realNodes(t, "observed.jsonl")))
+}
+
+// The bounds were not fitted to these nodes. Three offer less than the least, and none more than the most.
+func TestTheBoundsOnUnseenNodes(t *testing.T) {
+	assert.Equal(t, []string{
+		"c6g.medium: 1216348Ki of memory is not within 1246Mi to 1575Mi",   // on Bottlerocket
+		"m6g.medium: 3224432Ki of memory is not within 3192Mi to 3592Mi",   // likewise
+		"t3.xlarge: 13461148Ki of memory is not within 14315Mi to 15146Mi", // under the rule of 2019
+	}, misses(t, realNodes(t, "unseen.jsonl")))
 }
 
 func TestTheBoundsAreCloseToObservedNodes(t *testing.T) {
