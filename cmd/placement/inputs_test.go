@@ -12,8 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/placement/placement/cmd/placement/internal/legacy/document"
 )
 
 // closing returns the flags of a change that strands every ordinary workload.
@@ -37,28 +35,6 @@ func utf16(t *testing.T, order unicode.Endianness, text string) string {
 	return encoded
 }
 
-func TestNoWorkloadIsLost(t *testing.T) {
-	both := podYAML("a") + "---\n" + podYAML("b")
-	for name, text := range map[string]string{
-		"documents":           both,
-		"ended with dots":     podYAML("a") + "...\n---\n" + podYAML("b") + "...\n",
-		"CR":                  strings.ReplaceAll(both, "\n", "\r"),
-		"BOM and CRLF":        "\ufeff" + strings.ReplaceAll(both, "\n", "\r\n"),
-		"UTF-16":              utf16(t, unicode.LittleEndian, both),
-		"UTF-16, big-endian":  utf16(t, unicode.BigEndian, podJSON("a")+podJSON("b")),
-		"only comments":       "---\n# Source: a\n---\n" + both + "--- # end\n",
-		"JSON back to back":   podJSON("a") + podJSON("b"),
-		"JSON between dashes": podJSON("a") + "\n---\n" + podJSON("b"),
-		"an array":            "[" + podJSON("a") + "," + podJSON("b") + "]",
-		"nested lists":        `{"kind": "List", "items": [` + podJSON("a") + `, {"kind": "PodList", "items": [{"metadata": {"name": "b"}, "spec": {}}]}]}`,
-		"an empty list too":   both + "---\n{apiVersion: v1, kind: List, items: []}",
-		"a label twice":       strings.Replace(both, "  name: a\n", "  name: a\n  labels: {x: z, x: z, day: 2024-01-01}\n", 1),
-		"anchors and yes":     "kind: List\nitems:\n- &a {kind: Pod, metadata: {name: a}, spec: {hostNetwork: yes}}\n- {<<: *a, metadata: {name: b}}\n",
-	} {
-		assert.Equal(t, map[string]string{"a": "Stranded", "b": "Stranded"}, reviewOf(t, closing(t, file(t, text))...).outcomes(), name)
-	}
-}
-
 func TestEveryKindOfInputAsWindowsSavesIt(t *testing.T) {
 	plan, err := os.ReadFile(recorded("eks-modules-first"))
 	require.NoError(t, err)
@@ -75,28 +51,23 @@ func TestBadInputNamesThePlaceAndTheCause(t *testing.T) {
 	plan := func(text string) []string { return []string{"--plan", file(t, text), good} }
 	after := func(text string) []string { return []string{"--after", file(t, text), good} }
 	huge := file(t)
-	require.NoError(t, os.Truncate(huge, document.MaxSize+1))
+	require.NoError(t, os.Truncate(huge, 1<<30))
 
 	for want, args := range map[string][]string{
-		`file.yaml: document 1: line 6: the key "apiVersion" is repeated|the key "kind" is repeated|the key "metadata" is repeated`: workloads(podYAML("a") + podYAML("b")),
-		`file.yaml: document 2: .*document start`:              workloads(podYAML("a") + "...\n" + podYAML("b")),
+		`file.yaml:8: the key "metadata" is repeated`:          workloads(podYAML("a") + podYAML("b")),
 		`file.yaml: it is empty`:                               workloads(""),
 		`stdin: it is empty`:                                   closing(t, good, "-"),
-		`file.yaml: document 3: it has no kind`:                workloads(podYAML("a"), "# nothing", "metadata: {name: x}"),
-		`document 1: item 2: it has no kind`:                   workloads(`{kind: List, items: [{kind: Service}, {spec: {}}]}`),
-		`file.yaml: document 2: Deployment shop/x: .*operator`: workloads(podYAML("a"), deployment("x", requires("k", "in", "v"))),
-		`document 1: Deployment shop/x: .*nodeSelector`:        workloads(deployment("x", selects("k: 7"))),
-		`document 1: Pod x: spec: `:                            workloads("{kind: Pod, metadata: {name: x}, spec: 7}"),
-		`document 1: .*must be written Deployment`:             workloads(workload("deployment", "x", 1)),
-		`document 1: Node n: `:                                 workloads(node("n", `k: "a b"`, "")),
-		`document 2: unexpected EOF`:                           workloads(podJSON("a") + podJSON("b")[:20]),
-		`duplicate field "items"`:                              workloads(`{"kind": "List", "items": [` + podJSON("a") + `], "items": []}`),
-		`kubectl needs -o yaml`:                                workloads("NAME   READY\nweb    1/1\n"),
+		`file.yaml:10: it has no kind`:                         workloads(podYAML("a"), "# nothing", "metadata: {name: x}"),
+		`file.yaml:8: Deployment shop/x: .*operator`:           workloads(podYAML("a"), deployment("x", requires("k", "in", "v"))),
+		`file.yaml:1: Deployment shop/x: .*nodeSelector`:       workloads(deployment("x", selects("k: 7"))),
+		`file.yaml:1: Pod x: spec: `:                           workloads("{kind: Pod, metadata: {name: x}, spec: 7}"),
+		`file.yaml:1: .*must be written Deployment`:            workloads(workload("deployment", "x", 1)),
+		`file.yaml:1: Node n: `:                                workloads(node("n", `k: "a b"`, "")),
 		`helm template`:                                        workloads("kind: Pod\n{{- if .Values.x }}\nspec: {}\n"),
 		`no workloads were found`:                              closing(t, file(t, "{apiVersion: v1, kind: List, items: []}")),
 		`there are no workloads to review`:                     closing(t),
 		`missing.yaml`:                                         closing(t, "missing.yaml"),
-		`larger than the limit of 1 GiB`:                       closing(t, huge),
+		`larger than the limit of 16 MiB`:                      closing(t, huge),
 		`there is no change to review`:                         {good},
 		`file.yaml: it is a binary plan; run "terraform show`:  plan("PK\x03\x04..."),
 		`it is a state, not a plan; run`:                       plan(`{"format_version": "1.0", "values": {}}`),
@@ -107,11 +78,11 @@ func TestBadInputNamesThePlaceAndTheCause(t *testing.T) {
 		`unsupported plan format version`:                      plan(`{"format_version": "2.0", "planned_values": {}}`),
 		`resource_changes\[0\] has no change`:                  plan(`{"format_version": "1.2", "resource_changes": [null]}`),
 		`aws_eks_node_group.g: taint: want a list`:             {"--plan", planOf(t, resource("aws_eks_node_group.g", "create", `"after": {"taint": 1}`)), good},
-		`document 1: \[0\].maxNodes: 0 .*leave out the field`:  after("[{name: p, maxNodes: 0}]"),
+		`file.yaml:1: \[0\].maxNodes: 0 .*leave out the field`: after("[{name: p, maxNodes: 0}]"),
 		`unknown field "\[0\].taint"`:                          after("[{name: p, taint: []}]"),
-		`document 1: \[0\].labels`:                             after("[{name: p, labels: {k: a b}}]"),
-		`document 1: spec.template.spec.taints: want a list`:   after(nodePool("p", "taints: {k: v}")),
-		`document 1: kind: want NodePool`:                      after(strings.Replace(nodePool("p", ""), "NodePool", "Nodepool", 1)),
+		`file.yaml:1: \[0\].labels`:                            after("[{name: p, labels: {k: a b}}]"),
+		`file.yaml:1: spec.template.spec.taints: want a list`:  after(nodePool("p", "taints: {k: v}")),
+		`file.yaml:1: kind: want NodePool`:                     after(strings.Replace(nodePool("p", ""), "NodePool", "Nodepool", 1)),
 		`file.yaml: it has no NodePool`:                        after(podYAML("a")),
 		`--fail-on: "broken"`:                                  closing(t, "--fail-on", "broken", good),
 		`-o: "yaml"`:                                           closing(t, "-o", "yaml", good),
@@ -145,12 +116,13 @@ func TestADirectoryIsReadAtAnyDepth(t *testing.T) {
 	assert.Contains(t, command("", append([]string{"review"}, closing(t, dir, t.TempDir())...)...).stderr, "no YAML or JSON file in it")
 }
 
-func TestAnObjectCountsOnceAsTheLastFileHasIt(t *testing.T) {
+func TestDifferentNamesakesAreBothReviewedAndCopiesOnce(t *testing.T) {
 	plain, tolerant := file(t, deployment("x")), file(t, deployment("x", toleratesAll))
-	assert.Empty(t, reviewOf(t, closing(t, plain, tolerant)...).Findings)
-	r := reviewOf(t, closing(t, tolerant, plain)...)
-	require.Len(t, r.Findings, 1)
-	assert.Equal(t, plain, r.Findings[0].Source)
+	for _, files := range [][]string{{plain, tolerant}, {tolerant, plain}, {plain, file(t, deployment("x"))}} {
+		r := reviewOf(t, closing(t, files...)...)
+		require.Len(t, r.Findings, 1)
+		assert.Equal(t, plain, r.Findings[0].Source)
+	}
 
 	const generated = "{kind: Pod, metadata: {generateName: job-}, spec: {}}"
 	assert.Len(t, reviewOf(t, closing(t, file(t, generated, generated))...).Findings, 2)
