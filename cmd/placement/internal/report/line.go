@@ -71,11 +71,13 @@ func join(items []line, last string) (l line) {
 const few = 3
 
 // some returns "a, b, c and 4 more".
-func some[T any](items []T, word func(T) line) line {
+func some[T any](items []T, word func(T) line) line { return abridged(items, word, " and ") }
+
+func abridged[T any](items []T, word func(T) line, last string) line {
 	if len(items) <= few+1 {
-		return join(each(items, word), " and ")
+		return join(each(items, word), last)
 	}
-	return join(append(each(items[:few], word), prose(fmt.Sprint(len(items)-few, " more"))), " and ")
+	return join(append(each(items[:few], word), prose(fmt.Sprint(len(items)-few, " more"))), last)
 }
 
 // poolNames returns "pool a" or "pools a and b".

@@ -2,7 +2,9 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
@@ -25,12 +27,15 @@ const (
 // markdown returns the report for a comment on a pull request. It shortens all lists
 // alike until the report fits, and as a last resort the lines too.
 func markdown(o outline) string {
-	for most := mostBytes / 40; most > 0; most = most * 3 / 4 { // hardly an item is shorter than 40 bytes
-		if w := writeMarkdown(o, most, 400); !w.isFull() {
-			return w.String()
-		}
+	const width = 400
+	if w := writeMarkdown(o, math.MaxInt, width); !w.isFull() {
+		return w.String()
 	}
-	return writeMarkdown(o, 1, 40).String()
+	// Hardly an entry is shorter than 30 bytes.
+	if most := sort.Search(mostBytes/30, func(i int) bool { return writeMarkdown(o, i+1, width).isFull() }); most > 0 {
+		return writeMarkdown(o, most, width).String()
+	}
+	return writeMarkdown(o, 1, width/10).String()
 }
 
 type markdownWriter struct {
@@ -41,8 +46,8 @@ type markdownWriter struct {
 
 func writeMarkdown(o outline, most, width int) *markdownWriter {
 	w := &markdownWriter{most: most, width: width}
-	// These two have a bounded number of words, and are never cut short.
-	w.printf("### %s\n%s\n", inline(o.verdict, width, mostBytes), inline(o.coverage, width, mostBytes))
+	const opening = 3000 // these two matter most, so they keep their room
+	w.printf("### %s\n%s\n", inline(o.verdict, width, opening), inline(o.coverage, width, opening))
 	w.changes(o.changes)
 	w.paragraph(o.edits)
 	if len(o.problems) > 0 {
@@ -61,17 +66,12 @@ func writeMarkdown(o outline, most, width int) *markdownWriter {
 	return w
 }
 
+// isFull reports whether the attempt has failed, so that the rest need not be written.
 func (w *markdownWriter) isFull() bool { return w.Len() >= mostBytes }
 
 func (w *markdownWriter) printf(format string, args ...any) { fmt.Fprintf(w, format, args...) }
 
-// inline does no work for an attempt that has already failed.
-func (w *markdownWriter) inline(l line) string {
-	if w.isFull() {
-		return ""
-	}
-	return inline(l, w.width, 5*w.width)
-}
+func (w *markdownWriter) inline(l line) string { return inline(l, w.width, 5*w.width) }
 
 func (w *markdownWriter) heading(l line) { w.printf("\n**%s**\n", w.inline(l)) }
 
@@ -93,6 +93,9 @@ func (w *markdownWriter) list(indent int, lines []line) {
 func bullets[T any](w *markdownWriter, indent int, items []T, write func(T)) {
 	shown := min(len(items), w.most)
 	for _, item := range items[:shown] {
+		if w.isFull() {
+			return
+		}
 		write(item)
 	}
 	w.leftOut(indent, len(items)-shown)
@@ -170,6 +173,9 @@ func (w *markdownWriter) blocks(blocks []block) {
 
 func (w *markdownWriter) block(b block) {
 	for _, p := range b.parts {
+		if w.isFull() {
+			return
+		}
 		w.heading(p.heading)
 		items, shared := itemsOf(p.runs), p.shared
 		if len(items) == 0 {
@@ -215,6 +221,9 @@ func (w *markdownWriter) runs(indent int, runs []run) {
 	runs, left := first(w.most, runs)
 	for _, r := range runs {
 		for _, it := range r.items {
+			if w.isFull() {
+				return
+			}
 			place := name(it.at.String())
 			if it.at.File == object.Cluster {
 				place = prose("the cluster")
@@ -246,13 +255,13 @@ func (w *markdownWriter) unread(sorts []unreadSort) {
 	}
 	w.heading(prose(unreadHeading))
 	lines, things := len(sorts), 0
-	for _, sort := range sorts {
-		lines, things = lines+linesIn(sort.runs), things+sort.size
+	for _, s := range sorts {
+		lines, things = lines+linesIn(s.runs), things+s.size
 	}
 	w.fold(lines > openLines, fmt.Sprint("Show all ", things), func() {
-		bullets(w, 0, sorts, func(sort unreadSort) {
-			w.bullet(0, sort.summary)
-			w.runs(1, sort.runs)
+		bullets(w, 0, sorts, func(s unreadSort) {
+			w.bullet(0, s.summary)
+			w.runs(1, s.runs)
 		})
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/placement/placement/cmd/placement/internal/check"
 	"github.com/placement/placement/impact"
 )
 
@@ -125,5 +124,3 @@ func shapeOf(sentences []impact.Sentence, free ...impact.PhraseKind) string {
 }
 
 func shapeOfOne(s impact.Sentence) string { return shapeOf([]impact.Sentence{s}) }
-
-func isInferred(f *check.Finding) bool { return f.Inferred }

@@ -88,14 +88,7 @@ func nounFor(findings []*check.Finding) string {
 
 // predicate says what happens to n workloads, whose findings have one outcome.
 func (r review) predicate(findings []*check.Finding, n int) line {
-	pools := order.Set(each(findings, func(f *check.Finding) string { return f.Pool }))
-	where := poolNames(pools)
-	switch {
-	case pools[0] == "":
-		where = prose("a pool")
-	case len(findings) < n*len(pools): // not each of them on each pool
-		where = compose("some of %s", where)
-	}
+	where := whereOf(findings, n)
 	// A check has no change, so it speaks of the present.
 	tense := func(future, one, many string) string {
 		if r.Alone {
@@ -121,7 +114,7 @@ func (r review) predicate(findings []*check.Finding, n int) line {
 		return prose(words.Pick(n, "fits", "fit") + " no known pool")
 	}
 	switch {
-	case pools[0] != "" && all(findings, isAboutDrain):
+	case all(findings, isAboutDrain):
 		return compose("may hold up the drain of %s", where)
 	case nounFor(findings) == "DaemonSet":
 		return compose("may not run on %s", where)
@@ -129,6 +122,26 @@ func (r review) predicate(findings []*check.Finding, n int) line {
 		return prose("may have nowhere to run")
 	}
 	return prose("may be affected")
+}
+
+// whereOf names the pools of n workloads' findings. A drain's finding has none of its own
+// if its workload may be on any of several.
+func whereOf(findings []*check.Finding, n int) line {
+	var pools []string
+	for _, f := range findings {
+		if f.Pool != "" {
+			pools = append(pools, f.Pool)
+		} else {
+			pools = append(pools, poolsOf(those(f.Causes, func(c impact.Cause) bool { return c.Kind != impact.CauseUnknown }))...)
+		}
+	}
+	switch pools = order.Set(pools); {
+	case len(pools) == 0:
+		return prose("a pool")
+	case len(findings) < n*len(pools): // not each of them on each pool
+		return compose("pool %s", abridged(pools, name, " or "))
+	}
+	return poolNames(pools)
 }
 
 // mayKeepSomeReplicas reports whether a cause may strand only some of a workload's pods.
