@@ -48,5 +48,5 @@ func builtIn(p machine.Provider, m machine.Manager, requirements ...NodeRequirem
 }
 
 func requirement(key string, operator placement.Operator, values ...string) NodeRequirement {
-	return NodeRequirement{platform.KarpenterRequirement{Key: key, Operator: operator, Values: values}, setting.Mark{State: setting.Known}}
+	return NodeRequirement{platform.KarpenterRequirement{Key: key, Operator: operator, Values: values}, setting.Mark{State: setting.Known}, false}
 }

@@ -66,7 +66,7 @@ func (c ComputeClass) Describe(p *declared.Pool, n declared.Needs) declared.Shap
 		}
 		s.NotChecked = append(s.NotChecked, unknownMachines(g, unknown)...)
 	}
-	if c.Priorities == nil {
+	if s.KeepsNodes = s.Groups == nil; c.Priorities == nil {
 		s.NotChecked = append(s.NotChecked, "it creates no node pool by itself, so only the pools that have its label count.")
 	} else if s.Groups == nil {
 		s.NotChecked = append(s.NotChecked, "no machine meets any of its priorities, so it is taken to have no nodes.")

@@ -36,6 +36,7 @@ type NodePool struct {
 type NodeRequirement struct {
 	platform.KarpenterRequirement
 	setting.Mark
+	SecretKey bool
 }
 
 // Kind adds the labels of the cloud that runs Karpenter for its users.
@@ -56,6 +57,9 @@ func (np NodePool) Describe(p *declared.Pool, n declared.Needs) declared.Shape {
 		if r.Key != "" {
 			s.Keys = append(s.Keys, wellknown.Stable(r.Key))
 		}
+		if r.SecretKey {
+			s.SecretKeys = append(s.SecretKeys, r.Key)
+		}
 	}
 	g.Set("karpenter.sh/registered", "true")
 	g.Set("karpenter.sh/initialized", "true")
@@ -71,7 +75,7 @@ func (np NodePool) Describe(p *declared.Pool, n declared.Needs) declared.Shape {
 	}
 	order.ByString(g.Requirements)
 
-	switch {
+	switch s.KeepsNodes = np.isClosed() || !possible; {
 	case np.isClosed():
 		s.NotChecked = append(s.NotChecked, "its limit of 0 allows no new node. The nodes that it has stay, and are not counted.")
 	case !possible:

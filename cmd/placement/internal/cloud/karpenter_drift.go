@@ -8,36 +8,39 @@ import (
 	"github.com/placement/placement"
 	"github.com/placement/placement/cmd/placement/internal/declared"
 	"github.com/placement/placement/internal/stated"
+	"github.com/placement/placement/internal/wellknown"
 )
 
-// Drifts reports whether the pool could have made a node that its requirements no
-// longer allow. Karpenter replaces such a node, and leaves the others alone.
-func (np NodePool) Drifts(before *declared.Pool) bool {
+// Drifts implements declared.Drifter. Karpenter replaces a node that no longer meets
+// the requirements, and leaves the others alone.
+func (np NodePool) Drifts(before *declared.Pool) (some, all bool) {
 	old, ok := before.Spec.(NodePool)
 	if !ok {
-		return false
+		return false, false
 	}
 	was, possible := old.required(before)
-	now := np.asked()
-	if !possible || slices.ContainsFunc(now.UnknownLabels, func(key string) bool { return !leavesOpen(was, key) }) {
-		return possible
+	if !possible {
+		return false, false
 	}
-	c := catalog{Provider: old.Class.Provider}
+	now, c := np.asked(), catalog{Provider: old.Class.Provider}
+	some = slices.ContainsFunc(now.UnknownLabels, func(key string) bool { return !leavesOpen(was, key) })
 	machines := allowedBy(was, slices.Concat(labelledMachines(c.Provider), c.named(was.Values)))
-	return slices.ContainsFunc(now.Keys(), func(key string) bool {
-		allowed := stated.Set(now.Stated(key))
-		if stated.Set(was.Stated(key)).Within(allowed) {
-			return false
-		}
-		return machines == nil || slices.ContainsFunc(machines, func(m choice) bool {
-			value, has := m.Labels[key]
-			return !has && !slices.Contains(m.Lacks, key) || !allowed.Admits(value, has)
-		})
-	})
+	for _, key := range now.Keys() {
+		had, allowed := stated.Set(was.Stated(key)), stated.Set(now.Stated(key))
+		undecided := machines == nil || slices.ContainsFunc(machines, func(m choice) bool { return m.Labels[key] == "" && !slices.Contains(m.Lacks, key) })
+		some, all = some || undecided && !had.Within(allowed), all || !had.Meets(allowed)
+	}
+	kept := allowedBy(now, machines)
+	all = all || machines != nil && kept == nil
+	return some || all || len(kept) < len(machines), all
 }
 
-// Keeps reports whether a running node still meets the requirements.
+// Keeps implements declared.Drifter.
 func (np NodePool) Keeps(n *corev1.Node) bool {
 	now := np.asked()
-	return now.UnknownLabels == nil && now.Requirements.Matches(placement.Labels(n.Labels))
+	// A Node that was trimmed may lack a label that the real one has.
+	return !slices.ContainsFunc(now.Requirements, func(r placement.Requirement) bool {
+		_, has := n.Labels[r.Key]
+		return (has || !wellknown.IsFilledIn(r.Key)) && !(placement.Requirements{r}).Matches(n.Labels)
+	})
 }

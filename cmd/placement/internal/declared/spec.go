@@ -24,8 +24,12 @@ type Spec interface {
 
 // A Drifter is a Spec whose nodes a change may replace though no setting [Rolls].
 type Drifter interface {
-	// Drifts is called on the Spec after the change.
-	Drifts(before *Pool) bool
+	// Drifts is called on the Spec after the change. It reports whether that rules out
+	// some of the nodes that the pool could have, and whether all.
+	Drifts(before *Pool) (some, all bool)
+
+	// Keeps reports whether it still allows a running node.
+	Keeps(n *corev1.Node) bool
 }
 
 // A Claimer is a Spec whose nodes have no label that names their pool.
@@ -72,6 +76,7 @@ type Needs struct {
 type Shape struct {
 	Groups      []Group // with none it has no nodes
 	SizeUnknown bool
+	KeepsNodes  bool // it has no group because it can make no node, yet those that run stay
 
 	Rules      platform.Rules // for the pool's labels and taints
 	Keys       []string       // the labels that its owner declares in another way, as with requirements

@@ -12,10 +12,15 @@ var _ = register(format{referredTo: true}, object.Terraform, "aws_launch_templat
 
 // launchTemplateOf finds the template that a block names by its id or name, and its version.
 func launchTemplateOf(from *entry, use setting.Reader) cloud.LaunchTemplate {
+	return templateIn(from, use, "")
+}
+
+// templateIn is launchTemplateOf for a block whose id and name have a prefix.
+func templateIn(from *entry, use setting.Reader, prefix string) cloud.LaunchTemplate {
 	if use.IsNull() {
 		return cloud.LaunchTemplate{}
 	}
-	kind, id, name := terraform("aws_launch_template"), use.Get("id").Text(), use.Get("name").Text()
+	kind, id, name := terraform("aws_launch_template"), use.Get(prefix+"id").Text(), use.Get(prefix+"name").Text()
 	found := from.find(kind, func(e *entry) bool {
 		return id.Has() && e.Get("id").Text().Same(id) || name.Has() && e.Get("name").Text().Same(name)
 	})
@@ -27,8 +32,8 @@ func launchTemplateOf(from *entry, use setting.Reader) cloud.LaunchTemplate {
 	t := cloud.LaunchTemplate{ID: id, Version: use.Get("version").Text()}
 	if !id.Has() && found != nil {
 		t.ID = found.Get("id").Text()
-	} else if !id.Has() && use.Old().Get("name").Text().Same(name) {
-		t.ID = use.Old().Get("id").Text()
+	} else if !id.Has() && use.Old().Get(prefix+"name").Text().Same(name) {
+		t.ID = use.Old().Get(prefix + "id").Text()
 	}
 	v := templateVersion(found, t.Version)
 	if t.Outside = v == nil; t.Outside {
@@ -76,7 +81,7 @@ func templateVersion(template *entry, version setting.Text) *entry {
 	isNew := template.side == object.After && template.earlier() == nil
 	for ; template != nil; template = template.earlier() {
 		wanted := version
-		if version.Value == "$Default" {
+		if version.Value == "$Default" || version.IsAbsent() {
 			wanted = template.Get("default_version").Text()
 		}
 		if wanted.Same(template.Get("latest_version").Text()) || wanted.Value == "$Latest" || wanted.IsUnknown() || wanted.Value == "1" && isNew {

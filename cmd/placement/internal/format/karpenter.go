@@ -55,7 +55,7 @@ func readNodePool(from *entry) []*declared.Pool {
 
 func readNodeRequirement(entry setting.Reader) (r cloud.NodeRequirement) {
 	key, operator, values := entry.Get("key").Text(), entry.Get("operator").Text(), entry.Get("values")
-	r.Key, r.Mark = key.Value, key.With(operator.Mark, values.Texts().Mark)
+	r.Key, r.SecretKey, r.Mark = key.Value, key.Secret, key.With(operator.Mark, values.Texts().Mark)
 	if r.IsUnknown() {
 		return r
 	}

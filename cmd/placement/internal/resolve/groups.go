@@ -47,6 +47,7 @@ func (p *pool) finish(n needs, seen machines) {
 		})
 	}
 	p.addDrains()
+	p.keepRunningNodes()
 }
 
 // hasSameUnknowns reports whether all that is unknown of the pool after the change is

@@ -129,11 +129,11 @@ func includes(all, some []string) bool {
 
 // fillFromNodes adds what the pool's nodes show and the change does not say.
 func (p *pool) fillFromNodes(n needs) {
-	if len(p.nodes) == 0 {
-		return
-	}
-	if p.before == nil {
+	if p.before == nil && len(p.nodes) > 0 {
 		p.recallBefore()
+	}
+	if p.findDrifted(); len(p.nodes) == 0 {
+		return
 	}
 	p.keepsMachine, p.filled = p.sameMachine(), map[string]bool{}
 	fromUserData := p.fillUserData()

@@ -21,6 +21,9 @@ type pool struct {
 	drifts   bool // its platform replaces its nodes, though no setting says so
 	problems []declared.Problem
 
+	driftsPartly bool     // and it may keep some
+	drifted      []string // the running nodes that it does not keep
+
 	nodes        nodes
 	filled       map[string]bool // the labels that only those show
 	recalled     bool            // only its nodes show what it was before
@@ -42,8 +45,7 @@ func newPool(pair declared.Pair, n needs, alone bool) *pool {
 	}
 	if pair.Before != nil && pair.After != nil {
 		p.edits = pair.After.Settings.EditsFrom(pair.Before.Settings)
-		drifter, mayDrift := pair.After.Spec.(declared.Drifter)
-		p.drifts = p.altered && mayDrift && drifter.Drifts(pair.Before) || slices.ContainsFunc(p.after.Groups, func(g declared.Group) bool { return g.Replaced })
+		p.drifts = slices.ContainsFunc(p.after.Groups, func(g declared.Group) bool { return g.Replaced })
 		p.sameUserData = p.before.Opaque.Same(p.after.Opaque) && (!p.after.Opaque.IsUnknown() || pair.Before.Placeholders == pair.After.Placeholders)
 	}
 	return p

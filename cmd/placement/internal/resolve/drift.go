@@ -1,0 +1,74 @@
+package resolve
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/placement/placement/cmd/placement/internal/declared"
+)
+
+// findDrifted works out which nodes a pool replaces because its requirements no longer
+// allow them. It leaves the others alone, unless something else makes them all new.
+func (p *pool) findDrifted() {
+	if p.After == nil || p.Replaced || p.changes(declared.Rolls|declared.Recreates) {
+		return
+	}
+	drifter, mayDrift := p.After.Spec.(declared.Drifter)
+	if !mayDrift || !p.altered {
+		return
+	}
+	some, all := p.recalled, false
+	if !p.recalled && p.Before != nil {
+		some, all = drifter.Drifts(p.Before)
+	}
+	if some && len(p.nodes) > 0 {
+		for _, n := range p.nodes {
+			if !drifter.Keeps(n) || p.recalled && p.after.outgrows(n) {
+				p.drifted = append(p.drifted, n.Name)
+			}
+		}
+		some, all = p.drifted != nil, len(p.drifted) == len(p.nodes)
+	}
+	p.drifts, p.driftsPartly = some, some && !all
+}
+
+// keepRunningNodes is for a pool that makes nodes to order. A limit stops new nodes and
+// removes none, and with no machine to pick it cannot replace any.
+func (p *pool) keepRunningNodes() {
+	for _, s := range p.sides() {
+		s.edit(func(g *declared.Group) {
+			for name, limit := range g.Limits {
+				if running := p.nodes.capacity(name); s.kind.ToOrder && running.Cmp(limit) > 0 {
+					g.Limits[name] = running
+				}
+			}
+		})
+	}
+	if p.before == nil || p.after == nil {
+		return
+	}
+	p.before.edit(func(g *declared.Group) {
+		if g.Drain != nil && p.after.KeepsNodes {
+			g.Drain.None = true
+		}
+	})
+	p.after.edit(func(g *declared.Group) {
+		if g.Drain != nil && p.driftsPartly {
+			g.Drain.Partly, g.Drain.Nodes = true, slices.Clone(p.drifted)
+		}
+	})
+}
+
+// capacity adds up what the nodes have of a resource.
+func (ns nodes) capacity(name corev1.ResourceName) (sum resource.Quantity) {
+	for _, n := range ns {
+		amount, listed := n.Status.Capacity[name]
+		if !listed {
+			amount = n.Status.Allocatable[name]
+		}
+		sum.Add(amount)
+	}
+	return sum
+}
