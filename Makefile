@@ -15,7 +15,8 @@ PERF_VERSION := v0.0.0-20260908200009-22c9c6c9d4da
 EXP_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 CONTROLLER_GEN_VERSION := v0.23.0
 OLDEST_GO_VERSION := 1.23.12
-LIVE_PACKAGES := kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd opentofu=1.11.5 terraform=1.15.5 terraform-provider-random=3.9.0
+LIVE_PACKAGES := kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd opentofu=1.11.5 terraform=1.15.5 terraform-provider-random=3.9.0 \
+	kubernetes-helm=4.2.0 kustomize=5.8.1 actionlint=1.7.12
 LINT := $(TOOLS)/lint-$(LINT_VERSION)/golangci-lint
 BENCHSTAT := $(TOOLS)/perf-$(PERF_VERSION)/benchstat
 APIDIFF := $(TOOLS)/apidiff-$(EXP_VERSION)/apidiff
@@ -37,15 +38,19 @@ micromamba create -q -y -p $(@D) -c conda-forge $(1)
 touch $@
 endef
 
-.PHONY: test test-live test-terraform test-newest test-oldest test-compat test-install
+.PHONY: test test-live test-tools test-terraform test-newest test-oldest test-compat test-install
 .PHONY: vet lint tidy-check generate generate-check fuzz bench install provider install-provider
 
 test:
 	$(call each,PLACEMENT_LIVE= go test $(TESTFLAGS) ./...)
-	@echo "Skipped: the tests that need a real API server and OpenTofu. Run them with make test-live."
+	@echo "Skipped: the tests that need a real API server, OpenTofu, Helm or Kustomize. Run them with make test-live."
 
 test-live: $(LIVE)/installed
 	cd conformance && PLACEMENT_LIVE=$(LIVE) PLACEMENT_RELEASES="$(RELEASES)" go test -count=1 -timeout 30m ./live $(TESTFLAGS)
+
+test-tools: $(LIVE)/installed
+	cd cmd/placement && PLACEMENT_LIVE=$(LIVE) go test ./internal/source/... $(TESTFLAGS)
+	cd conformance && PLACEMENT_LIVE=$(LIVE) go test ./action $(TESTFLAGS)
 
 test-terraform: $(LIVE)/installed
 	PLACEMENT_TERRAFORM=terraform $(MAKE) test-live
@@ -79,11 +84,12 @@ generate-check: $(CONTROLLER_GEN)
 	CONTROLLER_GEN=$(CONTROLLER_GEN) scripts/generate --check
 
 fuzz:
-	@set -e; for m in . conformance/yaml; do for f in $$(go test -C $$m -list '^Fuzz' . | grep '^Fuzz'); do \
-		go test -C $$m -run '^$$' -fuzz "^$$f\$$" -fuzztime $(FUZZTIME) .; done; done
+	@set -e; for p in $$(git grep -l '^func Fuzz' -- '*_test.go' | xargs -n1 dirname | sort -u); do \
+		for f in $$(go test -C $$p -list '^Fuzz' . | grep '^Fuzz'); do \
+		go test -C $$p -run '^$$' -fuzz "^$$f\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s .; done; done
 
-bench: $(BENCHSTAT)
-	BENCHSTAT=$(BENCHSTAT) scripts/bench
+bench: $(BENCHSTAT) $(LIVE)/installed
+	BENCHSTAT=$(BENCHSTAT) RELEASE=$(lastword $(RELEASES)) HELM=$(LIVE)/bin/helm scripts/bench
 
 install:
 	go install -C cmd/placement .

@@ -29,7 +29,7 @@ func Pools(p *snapshot.Pair, alone bool) resolve.Resolved {
 	if len(p.Before) > 0 && (len(p.After) == 0 || &p.Before[0] != &p.After[0]) {
 		workloads = slices.Concat(p.Before, p.After)
 	}
-	return resolve.Pools(p.Pools, resolve.Cluster{Nodes: p.Nodes, Workloads: workloads})
+	return resolve.Pools(p.Pools, resolve.Cluster{Nodes: p.Nodes, Workloads: workloads, Alone: alone})
 }
 
 // Run says what the change from one snapshot to the other breaks.

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/placement/placement"
+	"github.com/placement/placement/cmd/placement/internal/declared"
 	"github.com/placement/placement/cmd/placement/internal/format"
 	"github.com/placement/placement/cmd/placement/internal/resolve"
+	"github.com/placement/placement/cmd/placement/internal/setting"
 	"github.com/placement/placement/cmd/placement/internal/snapshot"
 	"github.com/placement/placement/impact"
 	"github.com/placement/placement/internal/wellknown"
@@ -78,8 +80,10 @@ func (h *hider) finding(f impact.Finding) Finding {
 	return out
 }
 
-// sentence returns a copy of s without its secrets, or nil if it has none.
+// sentence returns a copy of s without its secrets and stand-ins, or nil if it has none.
 func (h *hider) sentence(s impact.Sentence, outcome impact.Outcome, own format.Secret) (shown impact.Sentence) {
+	// A sum over several pools names only the first in its phrase.
+	sumsSecret := slices.ContainsFunc(s, func(p impact.Phrase) bool { return p.Kind == impact.PhrasePool && h.Amounts[p.Text] })
 	for i, p := range s {
 		var hide bool
 		switch p.Kind {
@@ -88,16 +92,22 @@ func (h *hider) sentence(s impact.Sentence, outcome impact.Outcome, own format.S
 		case impact.PhraseValue:
 			hide = own.Spec || h.hidesValue(p.Key)
 		case impact.PhraseAmount:
-			hide = h.Amounts[p.Pool] || p.Pool == "" && (own.Spec || h.secretSpecs && (outcome == impact.Crowded || outcome == impact.Blocked))
+			hide = h.Amounts[p.Pool] || p.Pool != "" && sumsSecret || p.Pool == "" && (own.Spec || h.secretSpecs && (outcome == impact.Crowded || outcome == impact.Blocked))
 		case impact.PhraseName:
 			hide = own.Spec || own.Name // a claim is named for its StatefulSet
 		}
-		if hide && shown == nil {
+		switch {
+		case hide:
+			p.Text = snapshot.Hidden
+		case p.Kind == impact.PhraseValue && p.Text == declared.NewValue:
+			p.Text = setting.UnknownText
+		default:
+			continue
+		}
+		if shown == nil {
 			shown = slices.Clone(s)
 		}
-		if hide {
-			shown[i].Text = snapshot.Hidden
-		}
+		shown[i] = p
 	}
 	return shown
 }
@@ -123,6 +133,8 @@ func (h *hider) detail(c impact.Cause, own format.Secret) string {
 		return snapshot.Hidden + ":" + string(t.Effect)
 	case isTaint && h.hidesValue(t.Key):
 		return t.Key + "=" + snapshot.Hidden + ":" + string(t.Effect)
+	case isTaint && t.Value == declared.NewValue:
+		return t.Key + "=" + setting.UnknownText + ":" + string(t.Effect)
 	case isTaint, c.Detail == "", c.Kind == impact.CauseWorkload:
 		return c.Detail
 	case own.Spec, h.hidesKey(c.Detail), own.Name && c.Kind != impact.CauseLabel && c.Kind != impact.CauseResource && c.Kind != impact.CauseTopology:
@@ -131,14 +143,14 @@ func (h *hider) detail(c impact.Cause, own format.Secret) string {
 	return c.Detail
 }
 
-// fix tolerates any value of a taint whose value is hidden. With a hidden key there is no fix to show.
+// fix tolerates any value of a taint whose value is hidden or not known yet. With a hidden key there is no fix to show.
 func (h *hider) fix(tolerations placement.Tolerations) placement.Tolerations {
 	fix := placement.Tolerations{}
 	for _, t := range tolerations {
 		if h.hidesKey(t.Key) {
 			return placement.Tolerations{}
 		}
-		if h.hidesValue(t.Key) {
+		if h.hidesValue(t.Key) || t.Value == declared.NewValue {
 			t.Operator, t.Value = placement.OpExists, ""
 		}
 		fix = fix.With(t)
