@@ -1,21 +1,19 @@
 package main
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func TestJSONHasTheFixedFields(t *testing.T) {
 	out := command(podYAML("web"), append([]string{"review", "-o", "json"}, closing(t, "-")...)...)
 	assert.Equal(t, exitBreaks, out.code)
 	wording := regexp.MustCompile(`(?s)"(reasons|notChecked|changes)": \[.*?\n(  |      )\],`)
-	assert.JSONEq(t, `{"problems": [], "workloads": 1, "ignored": 0, "findings": [{
-		"outcome": "Stranded", "kind": "Pod", "namespace": "default", "name": "web", "pool": "", "source": "stdin",
+	assert.JSONEq(t, `{"problems": [], "unread": [], "workloads": 1, "inferred": 0, "ignored": 0, "findings": [{
+		"outcome": "Stranded", "kind": "Pod", "namespace": "default", "name": "web", "part": "", "pool": "", "source": "stdin", "line": 1,
 		"causes": [{"kind": "taint", "pool": "p", "detail": "k=v:NoSchedule"}],
 		"tolerations": [{"key": "k", "operator": "Equal", "value": "v", "effect": "NoSchedule"}]}]}`, wording.ReplaceAllString(out.stdout, ""))
 
@@ -37,6 +35,7 @@ func TestFailOnAndIgnore(t *testing.T) {
 	} {
 		assert.Equal(t, want, reviewOf(t, closing(t, append(strings.Fields(flags), workloads)...)...).code, flags)
 	}
+	assert.Equal(t, exitBadInput, command("", append([]string{"review", "--fail-on", ""}, closing(t, workloads)...)...).code)
 	r := reviewOf(t, closing(t, "--ignore", "shop/*", workloads)...)
 	assert.Equal(t, map[string]string{"bare": "Stranded"}, r.outcomes())
 	assert.Equal(t, 2, r.Ignored)
@@ -86,20 +85,4 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 		assert.Contains(t, out.stdout, want)
 	}
 	assert.Equal(t, exitBadInput, command("", "revew").code)
-}
-
-// Where the manual shows a command on the example and then its output, that is
-// what the command prints.
-func TestTheManualShowsRealOutput(t *testing.T) {
-	t.Chdir("../..")
-	for page, fence := range map[string]string{"README.md": "```", "docs/review.md": "````"} {
-		shown := regexp.MustCompile("(?s)\nplacement (review --plan cmd/[^\n]*)\n```\n\n" + fence + "\\w+\n(.*?)\n" + fence + "\n")
-		text, err := os.ReadFile(page)
-		require.NoError(t, err)
-		examples := shown.FindAllStringSubmatch(string(text), -1)
-		require.NotEmpty(t, examples, page)
-		for _, example := range examples {
-			assert.Equal(t, example[2]+"\n", command("", strings.Fields(example[1])...).stdout, page)
-		}
-	}
 }

@@ -59,7 +59,7 @@ func (h *hider) finding(f impact.Finding) Finding {
 	}
 	changed := traits.Secret.Name
 	if changed {
-		out.Namespace, out.Name = snapshot.Hidden, snapshot.Hidden
+		out.Namespace, out.Name = setting.HiddenText, setting.HiddenText
 	}
 	for i, s := range f.Sentences {
 		if shown := h.sentence(s, f.Outcome, traits.Secret); shown != nil {
@@ -98,7 +98,7 @@ func (h *hider) sentence(s impact.Sentence, outcome impact.Outcome, own format.S
 		}
 		switch {
 		case hide:
-			p.Text = snapshot.Hidden
+			p.Text = setting.HiddenText
 		case p.Kind == impact.PhraseValue && p.Text == declared.NewValue:
 			p.Text = setting.UnknownText
 		default:
@@ -130,15 +130,15 @@ func (h *hider) detail(c impact.Cause, own format.Secret) string {
 	t, isTaint := h.taints[c.Detail]
 	switch {
 	case isTaint && h.hidesKey(t.Key):
-		return snapshot.Hidden + ":" + string(t.Effect)
+		return setting.HiddenText + ":" + string(t.Effect)
 	case isTaint && h.hidesValue(t.Key):
-		return t.Key + "=" + snapshot.Hidden + ":" + string(t.Effect)
+		return t.Key + "=" + setting.HiddenText + ":" + string(t.Effect)
 	case isTaint && t.Value == declared.NewValue:
 		return t.Key + "=" + setting.UnknownText + ":" + string(t.Effect)
 	case isTaint, c.Detail == "", c.Kind == impact.CauseWorkload:
 		return c.Detail
 	case own.Spec, h.hidesKey(c.Detail), own.Name && c.Kind != impact.CauseLabel && c.Kind != impact.CauseResource && c.Kind != impact.CauseTopology:
-		return snapshot.Hidden
+		return setting.HiddenText
 	}
 	return c.Detail
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
+	"github.com/placement/placement/cmd/placement/internal/setting"
 	"github.com/placement/placement/impact"
 )
 
@@ -72,7 +73,7 @@ func placesIn(m marked, part string, outer marked) (found []standIn) {
 		}
 		inner, around := partOf(part, key), marked{}
 		if m.secret.At(key).Whole {
-			inner = partOf(part, "(sensitive)")
+			inner = partOf(part, setting.HiddenText)
 		}
 		if slices.Contains(wrappers, key) {
 			around = outer.taking(m, "replicas", "replicaCount", "instances", "count", "resources", "kind")

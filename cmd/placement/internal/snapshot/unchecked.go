@@ -6,17 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/placement/placement/cmd/placement/internal/setting"
 	"github.com/placement/placement/cmd/placement/internal/words"
 	"github.com/placement/placement/impact"
 )
 
-// Hidden is printed in place of what is secret.
-const Hidden = "(sensitive)"
-
 // Describe names a workload, as in "Deployment shop/web".
 func (p *Pair) Describe(w impact.Workload) string {
 	if p.TraitsOf(w).Secret.Name {
-		return w.Kind + " " + Hidden
+		return w.Kind + " " + setting.HiddenText
 	}
 	return w.Kind + " " + strings.TrimPrefix(w.Pod.Namespace+"/"+w.Pod.Name, "/")
 }
