@@ -33,6 +33,7 @@ type EKSGroup struct {
 	MaxNodes      setting.Number
 	DiskGiB       setting.Number // unless the template says
 	ForceUpdate   bool
+	Prefixes      bool // the network plugin gives each interface prefixes, and so more pods
 
 	Template LaunchTemplate
 }
@@ -45,10 +46,10 @@ type LaunchTemplate struct {
 	InstanceType   setting.Text
 	Image          setting.Text
 	UserData       []setting.Text // read in order
-	DiskGiB        setting.Number
+	DiskGiB        setting.Number // of the root volume
+	SecondDiskGiB  setting.Number // where Bottlerocket keeps the pods' files
 	ThreadsPerCore setting.Number
 	CoreCount      setting.Number
-	HasEFA         bool // its driver sets huge pages aside
 }
 
 // Kind implements declared.Spec.
@@ -82,7 +83,10 @@ func (e EKSGroup) Describe(p *declared.Pool, _ declared.Needs) declared.Shape {
 	g.State(corev1.LabelOSStable, setting.Map(e.AMIType, imageOS))
 	g.State(corev1.LabelTopologyRegion, p.Location)
 	stateZones(&g, e.Zones)
-	e.machines(&g, e.Template.describe(&s, &g))
+	settings := e.Template.describe(&s, &g)
+	settings.Image = cmp.Or(machine.ImageOf(e.AMIType.Value), settings.Image)
+	settings.DiskGiB = cmp.Or(e.Template.disk(&s, settings.Image), amount(e.DiskGiB.Certain()))
+	e.machines(&g, settings)
 	s.OnDelete, s.OnReplace = e.drains()
 	s.Resize(g, e.MaxNodes)
 	return s
@@ -107,19 +111,21 @@ func (e EKSGroup) machines(g *declared.Group, s machine.Settings) {
 	} else if strings.Contains(ami.Value, "x86_64") {
 		g.State(corev1.LabelArchStable, setting.Derived(amd64, ami.Mark))
 	}
-	s.Image = cmp.Or(machine.ImageOf(e.AMIType.Value), s.Image)
-	disk := e.DiskGiB.Certain()
-	if s.DiskGiB == 0 {
-		s.DiskGiB = amount(disk)
-	}
 	switch {
 	case e.SelfManaged || e.AMIType.Value == "CUSTOM":
 		s.Manager = machine.SelfManaged
 	case !e.AMIType.IsUnknown():
 		s.Manager = machine.Managed
 	}
-	g.SecretAmounts = g.SecretAmounts || disk.Secret
+	g.SecretAmounts = g.SecretAmounts || e.DiskGiB.Secret
 	stateMachines(g, machine.AWS, e.InstanceTypes, s)
+	if e.Prefixes && s.MaxPods == 0 {
+		s.MaxPods = machine.Unknown
+		for i, t := range lookUp(machine.AWS, e.InstanceTypes) {
+			raised := t.Offer(s)
+			g.Offers[i].Most[corev1.ResourcePods], g.Offers[i].Least[corev1.ResourceMemory] = *raised.Most.Pods(), *raised.Least.Memory()
+		}
+	}
 	if !e.Template.CoreCount.IsAbsent() { // the tables count all of a type's cores
 		for _, o := range g.Offers {
 			delete(o.Least, corev1.ResourceCPU)
@@ -150,12 +156,8 @@ func (e EKSGroup) drains() (onDelete, onReplace impact.Drain) {
 // describe adds to a shape what the template's user data sets, and returns what the
 // template says of the room in a node.
 func (t LaunchTemplate) describe(s *declared.Shape, g *declared.Group) machine.Settings {
-	disk := t.DiskGiB.Certain()
-	settings := machine.Settings{DiskGiB: amount(disk), ThreadsPerCore: amount(t.ThreadsPerCore)}
-	g.SecretAmounts = disk.Secret || t.ThreadsPerCore.Secret
-	if t.HasEFA {
-		settings.HugePagesMiB = machine.Unknown
-	}
+	settings := machine.Settings{ThreadsPerCore: amount(t.ThreadsPerCore)}
+	g.SecretAmounts = t.DiskGiB.With(t.SecondDiskGiB.Mark, t.ThreadsPerCore.Mark).Secret
 	var opaque []setting.Text
 	unreadable := func(text setting.Text) {
 		opaque, s.OpaqueLabels, s.OpaqueTaints = append(opaque, text), append(s.OpaqueLabels, declared.AnyLabel), true
@@ -163,7 +165,6 @@ func (t LaunchTemplate) describe(s *declared.Shape, g *declared.Group) machine.S
 	}
 	if t.Outside {
 		unreadable(setting.Derived(t.ID.Value+" "+t.Version.Value, t.ID.Mark, t.Version.Mark))
-		settings.DiskGiB = machine.Unknown
 	}
 	for _, text := range t.UserData {
 		if text.IsUnknown() {
@@ -190,7 +191,21 @@ func (t LaunchTemplate) describe(s *declared.Shape, g *declared.Group) machine.S
 	if opaque != nil {
 		s.Opaque = setting.Map(setting.List(opaque...), func(texts []string) string { return strings.Join(texts, "\n") })
 	}
+	settings.DiskGiB = t.disk(s, settings.Image)
 	return settings
+}
+
+// disk returns the size of the volume that holds the pods' files, as package machine takes it.
+func (t LaunchTemplate) disk(s *declared.Shape, image machine.Image) int {
+	switch {
+	case s.OpaqueTaints: // what is not understood may mount another
+		return machine.Unknown
+	case image == machine.Bottlerocket:
+		return amount(t.SecondDiskGiB.Certain())
+	case image == "" && !t.SecondDiskGiB.IsAbsent():
+		return machine.Unknown
+	}
+	return amount(t.DiskGiB.Certain())
 }
 
 // overlaid returns a kubelet's settings once later ones are applied.

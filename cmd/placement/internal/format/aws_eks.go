@@ -36,6 +36,10 @@ func readEKSGroup(from *entry) []*declared.Pool {
 		ForceUpdate: from.Get("force_update_version").Flag().Value,
 		Template:    launchTemplateOf(from, from.Block("launch_template")),
 	}
+	if !from.Block("launch_template").IsNull() { // only that can then set it
+		e.DiskGiB = setting.Number{}
+	}
+	e.Prefixes = from.find(terraform("aws_eks_addon"), func(addon *entry) bool { return delegatesPrefixes(addon.Get("configuration_values")) }) != nil
 	if e.Zones.IsUnknown() {
 		s.Texts("subnet_ids", subnets, declared.Subnets)
 	} else {
@@ -66,6 +70,12 @@ func readEKSGroup(from *entry) []*declared.Pool {
 	s.Texts("instance_types", e.InstanceTypes, declared.Machine)
 	p.Spec = e
 	return []*declared.Pool{p}
+}
+
+// delegatesPrefixes reports whether an add-on's values, a text of JSON or YAML, turn prefix delegation on.
+func delegatesPrefixes(values setting.Reader) bool {
+	data, err := object.ToJSON([]byte(values.Verbatim().Value))
+	return err == nil && setting.Read(object.Object{JSON: data}).Get("env", "ENABLE_PREFIX_DELEGATION").Flag().Value
 }
 
 // readAPITaints reads taints whose effects are spelled as a platform's API has them.

@@ -1,14 +1,12 @@
 package format
 
 import (
-	"slices"
-
 	"github.com/placement/placement/cmd/placement/internal/cloud"
 	"github.com/placement/placement/cmd/placement/internal/object"
 	"github.com/placement/placement/cmd/placement/internal/setting"
 )
 
-var _ = register(format{referredTo: true}, object.Terraform, "aws_launch_template", "aws_subnet")
+var _ = register(format{referredTo: true}, object.Terraform, "aws_launch_template", "aws_subnet", "aws_eks_addon")
 
 // launchTemplateOf finds the template that a block names by its id or name, and its version.
 func launchTemplateOf(from *entry, use setting.Reader) cloud.LaunchTemplate {
@@ -44,23 +42,17 @@ func templateIn(from *entry, use setting.Reader, prefix string) cloud.LaunchTemp
 		t.UserData = []setting.Text{data}
 	}
 	t.ThreadsPerCore, t.CoreCount = positive(v.Block("cpu_options").Get("threads_per_core")), positive(v.Block("cpu_options").Get("core_count"))
-	t.HasEFA = slices.ContainsFunc(v.Get("network_interfaces").List(), func(i setting.Reader) bool { return i.Get("interface_type").Text().Value == "efa" })
-	t.DiskGiB = podsVolume(v.Get("block_device_mappings").List())
-	return t
-}
-
-// podsVolume returns the size of the volume that holds the pods' files. Which of
-// several that is depends on the image, as Bottlerocket's is its second.
-func podsVolume(mappings []setting.Reader) (size setting.Number) {
-	for i, m := range mappings {
-		own := positive(m.Block("ebs").Get("volume_size").Computed())
-		device := m.Get("device_name").Text().Value
-		if i > 0 && !own.Same(size) || len(mappings) == 1 && device != "/dev/xvda" && device != "/dev/sda1" {
-			return setting.NotKnown[int]()
+	for _, m := range v.Get("block_device_mappings").List() {
+		switch device, size := m.Get("device_name").Text(), positive(m.Block("ebs").Get("volume_size").Computed()); {
+		case device.IsUnknown():
+			t.DiskGiB, t.SecondDiskGiB = setting.NotKnown[int](), setting.NotKnown[int]()
+		case device.Value == "/dev/xvda" || device.Value == "/dev/sda1":
+			t.DiskGiB = size
+		case device.Value == "/dev/xvdb":
+			t.SecondDiskGiB = size
 		}
-		size = own
 	}
-	return size
+	return t
 }
 
 // positive reads a number for which Terraform stores 0 if it is not set.

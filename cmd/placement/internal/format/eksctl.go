@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,6 +48,8 @@ func eksctlPool(config, group setting.Reader, selfManaged bool) *declared.Pool {
 		CapacityTypes: s.Texts("capacity type", eksctlCapacity(group), again),
 		Template:      eksctlTemplate(s, group),
 	}
+	e.Prefixes = slices.ContainsFunc(config.Get("addons").List(), func(addon setting.Reader) bool { return delegatesPrefixes(addon.Get("configurationValues")) })
+	p.Placeholders += group.Get("instanceSelector").Digest().Value // it stands for types, as a placeholder may
 	e.MinNodes, e.MaxNodes = eksctlSize(group, selfManaged)
 	subnets, zones := eksctlSubnets(config, group)
 	e.Subnets, e.Zones = len(s.Texts("subnets", subnets, again|declared.Subnets|declared.Quiet).Value), zones
@@ -118,7 +121,6 @@ func eksctlTemplate(s *declared.Settings, group setting.Reader) (t cloud.LaunchT
 	t.ID, t.Version, t.Outside = use.Get("id").Verbatim(), use.Get("version").Verbatim(), !use.IsNull()
 	s.Text("launchTemplate", t.ID, declared.Recreates)
 	s.Text("launchTemplate version", t.Version, declared.Rolls)
-	t.HasEFA = group.Get("efaEnabled").Flag().Value
 
 	// These reach the kubelet as user data does, so they are written as that.
 	nodeConfig := func(kubelet []byte, from setting.Reader) {

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	resourceMakesNodes = regexp.MustCompile(`(node_?(pool|group|template)s?|(machine|worker|agent)_?pool|fargate_profile|instance_?group|` +
+	resourceMakesNodes = regexp.MustCompile(`(node_?(pool|group|template)s?|(machine|worker|agent)_?pool|fargate_profile|^kops_instance_group|` +
 		`ocean_.*(launch_spec|aws|gke|aks|aks_np)|^kubernetes_node_taint|^placement_node_taints)(_v\d+)?$`)
 
 	// Such as those of kOps, Cluster API, Crossplane, ACK and Config Connector.

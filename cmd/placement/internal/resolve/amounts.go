@@ -108,17 +108,17 @@ func (p *pool) fillAmounts(s *side, g *declared.Group, seen machines) {
 func (p *pool) refined(s *side, g *declared.Group, bounds declared.Offer, own, seen machines) declared.Offer {
 	o := declared.Offer{Type: bounds.Type, Least: larger(nil, bounds.Least), Most: larger(nil, bounds.Most)}
 	exactly := func(name corev1.ResourceName, amount resource.Quantity) { o.Least[name], o.Most[name] = amount, amount }
+	p.uncountRaised(o, own)
 	running := own.of(o.Type)
 	if running == nil {
 		// Another pool's node may have other settings, so it counts only if these allow what it has.
 		for name, amount := range seen.of(o.Type) {
-			high, bounded := bounds.Most[name]
+			high, bounded := o.Most[name]
 			isHardware := name == corev1.ResourceCPU || name == corev1.ResourceMemory || cloud.IsAccelerator(string(name)) && g.Resources == nil && !amount.IsZero()
 			if isHardware && (!bounded && bounds.Most == nil || bounded && amount.Cmp(bounds.Least[name]) >= 0 && amount.Cmp(high) <= 0) {
 				exactly(name, amount)
 			}
 		}
-		p.uncountShared(o, own)
 		return o
 	}
 	sameMachine := s == p.before || p.keepsMachine
@@ -139,13 +139,14 @@ func (p *pool) refined(s *side, g *declared.Group, bounds declared.Offer, own, s
 	return o
 }
 
-// uncountShared leaves out the accelerators of which the pool's nodes offer more than
-// they have, since its device plugin will share out those of another machine too.
-func (p *pool) uncountShared(o declared.Offer, own machines) {
+// uncountRaised leaves out the accelerators and pods of which the pool's nodes offer more
+// than the tables allow. A plugin of the cluster does that, and will on another machine too.
+func (p *pool) uncountRaised(o declared.Offer, own machines) {
 	for _, g := range p.before.groups() {
 		for _, old := range g.Offers {
 			for name, count := range old.Most {
-				if offered := own.of(old.Type)[name]; !isBasic(name) && offered.Cmp(count) > 0 && !o.Most.Name(name, "").IsZero() {
+				offered, mayBeRaised := own.of(old.Type)[name], name == corev1.ResourcePods || !isBasic(name)
+				if mayBeRaised && offered.Cmp(count) > 0 && !o.Most.Name(name, "").IsZero() {
 					delete(o.Least, name)
 					delete(o.Most, name)
 				}

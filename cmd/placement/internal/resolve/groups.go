@@ -53,7 +53,7 @@ func (p *pool) finish(n needs, seen machines) {
 // hasSameUnknowns reports whether all that is unknown of the pool after the change is
 // what was unknown before it: the same user data, or the same placeholders.
 func (p *pool) hasSameUnknowns() bool {
-	if len(p.before.groups()) == 0 || len(p.after.groups()) == 0 || !p.altered || !p.sameUserData || p.recalled ||
+	if len(p.before.groups()) == 0 || len(p.after.groups()) == 0 || !p.altered || !p.sameUserData || p.recalled || p.after.isWritten() ||
 		p.Before.Placeholders != p.After.Placeholders || !slices.Equal(p.before.pending(Secrets{}), p.after.pending(Secrets{})) {
 		return false
 	}
@@ -153,16 +153,7 @@ func (p *pool) addDrains() {
 	if len(p.before.groups()) == 0 {
 		return
 	}
-	for _, node := range p.nodes {
-		zone, groups := node.Labels[corev1.LabelTopologyZone], p.before.Groups
-		inZone := func(g declared.Group) bool { return slices.Contains(g.Values(corev1.LabelTopologyZone), zone) }
-		found := slices.ContainsFunc(groups, inZone)
-		for i, g := range groups {
-			if (!found || inZone(g)) && !slices.Contains(g.Nodes, node.Name) {
-				groups[i].Nodes = append(slices.Clip(g.Nodes), node.Name)
-			}
-		}
-	}
+	p.nameNodes()
 	set := func(s *side, d impact.Drain) {
 		s.edit(func(g *declared.Group) {
 			if d.By != "" {
@@ -181,6 +172,24 @@ func (p *pool) addDrains() {
 		set(p.after, p.before.OnDelete)
 	} else {
 		set(p.after, p.after.OnReplace)
+	}
+}
+
+// nameNodes lists each running node on the groups in its zone, or else on all of them.
+func (p *pool) nameNodes() {
+	byZone := map[string][]string{}
+	for _, node := range p.nodes {
+		zone := node.Labels[corev1.LabelTopologyZone]
+		byZone[zone] = append(byZone[zone], node.Name)
+	}
+	for zone, names := range byZone {
+		inZone := func(g declared.Group) bool { return slices.Contains(g.Values(corev1.LabelTopologyZone), zone) }
+		found := slices.ContainsFunc(p.before.Groups, inZone)
+		p.before.edit(func(g *declared.Group) {
+			if !found || inZone(*g) {
+				g.Nodes = order.Set(slices.Concat(g.Nodes, names))
+			}
+		})
 	}
 }
 

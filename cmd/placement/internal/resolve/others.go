@@ -25,20 +25,22 @@ func otherNodes(others map[string]nodes, taken names) (groups []declared.Group, 
 	var fixed, ordered []string
 	for _, label := range slices.Sorted(maps.Keys(others)) {
 		toOrder := slices.ContainsFunc(cloud.Kinds, func(k declared.Kind) bool { return k.NameLabel == label && k.ToOrder })
-		ns, members := others[label].list(), map[string]nodes{}
+		ns, members := others[label].list(), map[string][]string{}
 		for i, n := range others[label] {
-			if members[n.Labels[label]] = append(members[n.Labels[label]], n); label != "" {
+			if label != "" {
 				ns[i].Spec.Taints = lastingTaints(n).ToCoreV1()
 			}
+			node := placement.NodeFromCoreV1(&ns[i])
+			delete(node.Labels, corev1.LabelHostname)
+			sort := sortOf(node.Labels, node.Taints)
+			members[sort] = append(members[sort], n.Name)
 		}
 		renamed := map[string]string{}
 		for _, g := range impact.PoolsOf(ns, label) {
 			if renamed[g.Name] == "" {
 				renamed[g.Name] = taken.claim(cmp.Or(g.Name, "other-nodes"), "nodes")
 			}
-			if g.Nodes == nil {
-				g.Nodes = members[g.Name].like(g)
-			}
+			g.Nodes = members[sortOf(g.Labels, g.Taints)]
 			if g.Name = renamed[g.Name]; toOrder {
 				g.MaxNodes, g.Allocatable, ordered = 0, nil, append(ordered, g.Name)
 			} else if label != "" {
@@ -56,20 +58,9 @@ func otherNodes(others map[string]nodes, taken names) (groups []declared.Group, 
 	return groups, notChecked
 }
 
-// like returns the names of the nodes that have a group's labels.
-func (ns nodes) like(g impact.Pool) (names []string) {
-next:
-	for _, n := range ns {
-		for key, value := range g.Labels {
-			if own, has := n.Labels[key]; !has || own != value {
-				continue next
-			}
-		}
-		if g.Requirements.Matches(n.Labels) {
-			names = append(names, n.Name)
-		}
-	}
-	return names
+// sortOf is equal for nodes that have the same labels and taints.
+func sortOf(labels placement.Labels, taints placement.Taints) string {
+	return labels.Keeper() + " " + taints.Keeper()
 }
 
 // lastingTaints returns a node's taints, without those that come and go.

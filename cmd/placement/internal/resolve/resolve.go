@@ -84,10 +84,10 @@ func Pools(set declared.Set, c Cluster) Resolved {
 	r := Resolved{Secrets: secretsOf(pools), Shown: Sides{[]impact.Pool{}, []impact.Pool{}}}
 	for _, p := range pools {
 		r.Sides.add(plain(p.before.groups()), plain(p.after.groups()))
-		r.Shown.add(r.Secrets.groups(p.before.groups(), p.hasSecretName()), r.Secrets.groups(p.after.groups(), p.hasSecretName()))
+		r.Shown.add(r.Secrets.groups(p.before.groups()), r.Secrets.groups(p.after.groups()))
 	}
 	r.Sides.add(plain(outside), unnamed(plain(outside)))
-	r.Shown.add(r.Secrets.groups(outside, false), unnamed(r.Secrets.groups(outside, false)))
+	r.Shown.add(r.Secrets.groups(outside), unnamed(r.Secrets.groups(outside)))
 
 	slices.SortFunc(pools, func(a, b *pool) int { return strings.Compare(a.name, b.name) })
 	for _, p := range pools {

@@ -43,8 +43,11 @@ func secretsOf(pools []*pool) Secrets {
 			for _, key := range side.SecretKeys {
 				s.Keys[wellknown.Stable(key)] = true
 			}
-			if side.hasSecret(declared.Subnets) {
+			if side.hasSecret(declared.Subnets) || side.declared.Location.Secret {
 				s.Values[corev1.LabelTopologyZone] = true
+			}
+			if side.declared.Cluster.Secret || side.declared.Location.Secret {
+				s.Values["kubernetes.azure.com/cluster"], s.Values["alpha.eksctl.io/cluster-name"] = true, true
 			}
 			for _, g := range side.Groups {
 				s.addGroup(p, side, g)
@@ -127,8 +130,8 @@ func (s Secrets) problem(pool string, p declared.Problem) string {
 	return fmt.Sprintf("Pool %s: %s %q: %s", pool, p.What, p.Text.Value, p.Detail)
 }
 
-// groups returns what "placement pools" prints. A node's name may hold its pool's.
-func (s Secrets) groups(groups []declared.Group, secretName bool) (shown []impact.Pool) {
+// groups returns what "placement pools" prints.
+func (s Secrets) groups(groups []declared.Group) (shown []impact.Pool) {
 	for _, g := range groups {
 		labels := g.Labels
 		g = g.Clone()
@@ -152,8 +155,11 @@ func (s Secrets) groups(groups []declared.Group, secretName bool) (shown []impac
 		if s.Amounts[g.Name] {
 			g.MaxNodes, g.Balanced, g.Resources, g.Allocatable, g.MinAllocatable, g.Limits = 0, false, nil, nil, nil, nil
 		}
-		if secretName {
-			g.Nodes = nil
+		if len(s.Keys)+len(s.Values) > 0 { // a node's name may hold its pool's, its cluster's or its region
+			if g.Nodes = nil; g.Drain != nil {
+				drain := *g.Drain
+				drain.Nodes, g.Drain = nil, &drain
+			}
 		}
 		shown = append(shown, g.Pool)
 	}

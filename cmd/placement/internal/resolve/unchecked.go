@@ -115,7 +115,7 @@ func (p *pool) unknowns(s Secrets) (notes []string) {
 	switch pending := p.after.pending(s); {
 	case pending == nil:
 	case p.After.Origin.Line > 0: // it is in a file
-		notes = append(notes, words.List(pending)+words.Pick(len(pending), " has a placeholder", " have placeholders")+" in place of a value.")
+		notes = append(notes, "its file leaves "+words.List(pending)+" unknown.")
 	default:
 		notes = append(notes, words.List(pending)+" will be known only after the apply.")
 	}
