@@ -61,16 +61,21 @@ func matchTerm(t term, g *nodeGroup) (s status) {
 // matchClause adds the verdict on one clause, whose label g holds under key.
 func matchClause(s *status, c *clause, key string, g *nodeGroup) {
 	switch {
-	case key == hostname && g.hasNewNodes && slices.ContainsFunc(c.requirements, func(r placement.Requirement) bool { return r.Operator == placement.OpIn }):
+	case key == hostname && g.hasNewNodes && !g.keepsSomeNodes() && slices.ContainsFunc(c.requirements, func(r placement.Requirement) bool { return r.Operator == placement.OpIn }):
 		s.blockedBy(oldNode{})
 	case !g.knows(key, c.ofVolume):
-		s.restsOn(unknownOf(key, g))
+		if !g.menu.describes(key) || g.leavesOpen(key) { // otherwise the machine decides
+			s.restsOn(unknownOf(key, g))
+		}
 	case !g.canMake(key, c.values):
 		s.blockedBy(mismatch{c})
 	case mayMissZones(g.whole, key, c.values):
 		s.restsOn(emptyZones(key))
 	}
 }
+
+// keepsSomeNodes reports whether a group that is Replaced may still have some of its old nodes.
+func (g *nodeGroup) keepsSomeNodes() bool { return g.Drain != nil && (g.Drain.Partly || g.Drain.None) }
 
 // mayMissZones reports whether g has too few nodes for one in each zone, while
 // some of its zones will not do.

@@ -34,7 +34,12 @@ func (n *nodeSize) offers(name string) (has bounds, listed bool) {
 
 // filterResources is the scheduler's NodeResourcesFit, on a node that has only its
 // DaemonSets. It also finds how many replicas a node has room for.
-func filterResources(p *pod, g *nodeGroup) status { return p.fitOn(g, g.size) }
+func filterResources(p *pod, g *nodeGroup) status {
+	if g.menu != nil {
+		return p.fitOnMachines(g)
+	}
+	return p.fitOn(g, g.size)
+}
 
 // fitOn is filterResources for the nodes of g that have a given size.
 func (p *pod) fitOn(g *nodeGroup, size *nodeSize) (s status) {

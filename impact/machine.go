@@ -18,8 +18,36 @@ type Machine struct {
 	Labels placement.Labels
 	Lacks  []string
 
-	// Allocatable and MinAllocatable are as in a [Pool]. A resource that it does not
-	// list is as the pool has it, so list 0 of a GPU that it lacks.
-	Allocatable    corev1.ResourceList
-	MinAllocatable corev1.ResourceList
+	// Allocatable and MinAllocatable are as in a [Pool]. A resource that is not
+	// listed is not counted, so list 0 of a GPU that only other machines have.
+	Allocatable, MinAllocatable corev1.ResourceList
+}
+
+// machineProblems checks each machine of the pools once.
+func machineProblems(side string, pools []Pool) (ps placement.Problems) {
+	checked := map[*Machine]bool{}
+	for i := range pools {
+		for j, m := range pools[i].Machines {
+			if checked[m] {
+				continue
+			}
+			checked[m] = true
+			path := placement.Path{{Field: side}, {Index: i}, {Field: "machines"}, {Index: j}}
+			if m == nil {
+				ps = append(ps, placement.Problem{Path: path, Kind: placement.KindRequired, Detail: "want a machine"})
+			} else if isNegative(m.Allocatable) || isNegative(m.MinAllocatable) {
+				ps = append(ps, placement.Problem{Path: path, Kind: placement.KindInvalid, Value: m.Name, Detail: "an amount is negative"})
+			}
+		}
+	}
+	return ps
+}
+
+func isNegative(list corev1.ResourceList) bool {
+	for _, q := range list {
+		if q.Sign() < 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -42,7 +42,8 @@ type update struct {
 func pair(before, after []Pool, ws roster) *change {
 	r, isDaemon := readingOf(ws), func(t *podTemplate) bool { return t.isDaemon() }
 	daemonsBefore, daemonsAfter := those(ws.before, isDaemon), those(ws.after, isDaemon)
-	was, now := groupsByName(before), groupsByName(after)
+	machines := newCatalog(slices.Concat(before, after))
+	was, now := groupsByName(before, machines), groupsByName(after, machines)
 	c := &change{}
 	for _, name := range order.Set(slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))) {
 		p := &poolChange{name: name, before: was[name], after: now[name]}
@@ -68,10 +69,10 @@ func pair(before, after []Pool, ws roster) *change {
 	return c
 }
 
-func groupsByName(pools []Pool) map[string][]*nodeGroup {
+func groupsByName(pools []Pool, machines *catalog) map[string][]*nodeGroup {
 	var groups []*nodeGroup
 	for _, p := range pools {
-		groups = append(groups, newNodeGroup(p))
+		groups = append(groups, newNodeGroup(p, machines))
 	}
 	slices.SortFunc(groups, func(a, b *nodeGroup) int { return strings.Compare(a.identity, b.identity) })
 	byName := groupBy(groups, func(g *nodeGroup) string { return g.Name })

@@ -50,7 +50,7 @@ func shareOf(daemons []*podTemplate, g *nodeGroup) (s share) {
 func (g *nodeGroup) alwaysMatches(t term) bool {
 	return matchTerm(t, g).certain() && !slices.ContainsFunc(t.clauses, func(c *clause) bool {
 		varying := g.varying[g.keyFor(c.key)]
-		return g.holdsApart(c) && len(g.varying) > 0 || varying != nil && !varying.values.Within(c.values)
+		return !g.menu.allSatisfy(c) || g.holdsApart(c) && len(g.varying) > 0 || varying != nil && !varying.values.Within(c.values)
 	})
 }
 

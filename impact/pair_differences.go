@@ -37,7 +37,7 @@ func differenceOf(from, to *nodeGroup) difference {
 	if !d.edited {
 		return d
 	}
-	d.shrunk = to.nodes() < from.nodes()
+	d.shrunk, d.smaller = to.nodes() < from.nodes(), !to.menu.keeps(from.menu)
 	for name := range to.size.most {
 		was, listed := from.size.offers(name)
 		now, _ := to.size.offers(name)

@@ -20,6 +20,7 @@ type nodeGroup struct {
 	location  string // and for those that say the same of where they are
 	varying   map[string]*varyingLabel
 	size      *nodeSize
+	menu      *menu // nil unless it has Machines
 	share     share
 	limits    []poolLimit // of its pool
 
@@ -43,7 +44,7 @@ type varyingLabel struct {
 	listed []string // all its values, if it has an In
 }
 
-func newNodeGroup(p Pool) *nodeGroup {
+func newNodeGroup(p Pool, machines *catalog) *nodeGroup {
 	p = withStableKeys(p)
 	g := &nodeGroup{Pool: p, varying: map[string]*varyingLabel{}, size: sizeOf(p.Allocatable, p.MinAllocatable), splits: map[string][]place{}}
 	g.whole, g.size.machine = g, p.Labels[corev1.LabelInstanceTypeStable]
@@ -52,7 +53,8 @@ func newNodeGroup(p Pool) *nodeGroup {
 		_, fixed := p.Labels[r.Key]
 		return !fixed && r.Key != hostname
 	})
-	g.identity = g.Pool.identity()
+	g.menu = machines.menuOf(p.Machines)
+	g.identity = g.Pool.identity() + g.menu.text()
 	for key, rs := range groupBy(g.Requirements, keyOf) {
 		values := valuesOf(rs)
 		g.varying[key] = &varyingLabel{values, values.Listed()}
@@ -94,7 +96,7 @@ func (g *nodeGroup) labelsText(chosen func(key string) bool) string {
 // knows reports whether g says, or implies by its silence, what a label can be.
 // A storage driver fills in the keys of its volumes, whatever their domain.
 func (g *nodeGroup) knows(key string, ofVolume bool) bool {
-	return g.states(key) || key != hostname && !g.leavesOpen(key) &&
+	return g.states(key) || key != hostname && !g.leavesOpen(key) && !g.menu.describes(key) &&
 		(g.Complete || !wellknown.IsFilledIn(key) && !(ofVolume && strings.Contains(key, "/")) || wellknown.IsNVIDIA(key) && g.lacksNVIDIA())
 }
 

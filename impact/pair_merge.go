@@ -48,7 +48,7 @@ func (p *poolChange) merge(r reading) {
 		if g.counterpart != nil && g.counterpart.allLabels == g.allLabels {
 			own = 2
 		}
-		if !g.Complete || g.MaxNodes == 0 || g.Requirements != nil || g.UnknownLabels != nil || g.UnknownTaints || sharing[g.allLabels] > own {
+		if !g.Complete || g.MaxNodes == 0 || g.Requirements != nil || g.menu != nil || g.UnknownLabels != nil || g.UnknownTaints || sharing[g.allLabels] > own {
 			return ""
 		}
 		seen := g.Pool

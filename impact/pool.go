@@ -124,7 +124,7 @@ func poolProblems(side string, pools []Pool) (ps placement.Problems) {
 	for i := range pools {
 		ps = append(ps, placement.ProblemsOf(pools[i].problems().Err(), placement.Step{Field: side}, placement.Step{Index: i})...)
 	}
-	return ps
+	return append(ps, machineProblems(side, pools)...)
 }
 
 func (p *Pool) problems() (ps placement.Problems) {

@@ -87,6 +87,9 @@ func (c catalog) machines() []choice {
 func (c catalog) sized(m choice) choice {
 	sized, offer := *m.Machine, m.Type.Offer(c.Settings)
 	vendor, _, _ := strings.Cut(m.Type.GPUResource(), "/")
+	if m.Type.GPUs == machine.Unknown && m.Type.Cloud == machine.AWS { // a share of one
+		offer.Least[gpu], offer.Most[gpu] = resource.Quantity{}, resource.MustParse("1")
+	}
 	for _, name := range c.Accelerators {
 		// What else its own devices offer is up to their plugin.
 		own := strings.HasPrefix(name, vendor+"/") || vendor == "" && m.Type.HasAccelerator() && !strings.HasSuffix(name, "/gpu")

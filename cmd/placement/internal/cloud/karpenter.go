@@ -106,7 +106,7 @@ func leavesOpen(g declared.Group, key string) bool {
 func addRequirement(g *declared.Group, r placement.Requirement, m setting.Mark) {
 	r.Key, r.Values = wellknown.Stable(r.Key), order.Set(r.Values)
 	if m.Secret { // and so is what follows from it
-		g.SecretValues, g.SecretAmounts = append(g.SecretValues, r.Key, corev1.LabelArchStable), true
+		g.SecretValues, g.SecretAmounts = append(g.SecretValues, r.Key, corev1.LabelArchStable, corev1.LabelInstanceTypeStable), true
 	}
 	if m.IsUnknown() {
 		g.UnknownLabels = append(g.UnknownLabels, cmp.Or(r.Key, declared.AnyLabel))
