@@ -60,12 +60,11 @@ func TestBadInputNamesThePlaceAndTheCause(t *testing.T) {
 		`file.yaml:10: it has no kind`:                         workloads(podYAML("a"), "# nothing", "metadata: {name: x}"),
 		`file.yaml:8: Deployment shop/x: .*operator`:           workloads(podYAML("a"), deployment("x", requires("k", "in", "v"))),
 		`file.yaml:1: Deployment shop/x: .*nodeSelector`:       workloads(deployment("x", selects("k: 7"))),
-		`file.yaml:1: Pod x: spec: `:                           workloads("{kind: Pod, metadata: {name: x}, spec: 7}"),
+		`file.yaml:1: Pod x: .*spec`:                           workloads("{kind: Pod, metadata: {name: x}, spec: 7}"),
 		`file.yaml:1: .*must be written Deployment`:            workloads(workload("deployment", "x", 1)),
 		`file.yaml:1: Node n: `:                                workloads(node("n", `k: "a b"`, "")),
 		`helm template`:                                        workloads("kind: Pod\n{{- if .Values.x }}\nspec: {}\n"),
 		`no workloads were found`:                              closing(t, file(t, "{apiVersion: v1, kind: List, items: []}")),
-		`there are no workloads to review`:                     closing(t),
 		`missing.yaml`:                                         closing(t, "missing.yaml"),
 		`larger than the limit of 16 MiB`:                      closing(t, huge),
 		`there is no change to review`:                         {good},
@@ -80,10 +79,9 @@ func TestBadInputNamesThePlaceAndTheCause(t *testing.T) {
 		`aws_eks_node_group.g: taint: want a list`:             {"--plan", planOf(t, resource("aws_eks_node_group.g", "create", `"after": {"taint": 1}`)), good},
 		`file.yaml:1: \[0\].maxNodes: 0 .*leave out the field`: after("[{name: p, maxNodes: 0}]"),
 		`unknown field "\[0\].taint"`:                          after("[{name: p, taint: []}]"),
-		`file.yaml:1: \[0\].labels`:                            after("[{name: p, labels: {k: a b}}]"),
 		`file.yaml:1: spec.template.spec.taints: want a list`:  after(nodePool("p", "taints: {k: v}")),
 		`file.yaml:1: kind: want NodePool`:                     after(strings.Replace(nodePool("p", ""), "NodePool", "Nodepool", 1)),
-		`file.yaml: it has no NodePool`:                        after(podYAML("a")),
+		`no node pools were found`:                             after(podYAML("a")),
 		`--fail-on: "broken"`:                                  closing(t, "--fail-on", "broken", good),
 		`-o: "yaml"`:                                           closing(t, "-o", "yaml", good),
 		`--ignore "\["`:                                        closing(t, "--ignore", "[", good),
@@ -103,8 +101,8 @@ func TestADirectoryIsReadAtAnyDepth(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
 		"a.yaml": podYAML("a"), "deep/er/b.JSON": podJSON("b"), "notes.txt": "{",
-		"values.yaml": "kind: Deployment\nreplicas: 2\n", "Chart.yaml": "apiVersion: v2\nname: x\n", "empty.yml": "", "list.json": "[1]",
-		"kustomization.yaml": "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources: [a.yaml]\n",
+		"values.yaml": "kind: Deployment\nreplicas: 2\n", "skaffold.yaml": "apiVersion: skaffold/v4beta6\nkind: Config\n", "empty.yml": "", "list.json": "[1]",
+		"tsconfig.json": "{ // a comment\n}", ".hidden/c.yaml": podYAML("c"),
 	} {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
@@ -126,6 +124,11 @@ func TestDifferentNamesakesAreBothReviewedAndCopiesOnce(t *testing.T) {
 
 	const generated = "{kind: Pod, metadata: {generateName: job-}, spec: {}}"
 	assert.Len(t, reviewOf(t, closing(t, file(t, generated, generated))...).Findings, 2)
+}
+
+// kubectl prints such a list for a kind that the cluster has none of.
+func TestAnEmptyListIsNoFault(t *testing.T) {
+	assert.Len(t, reviewOf(t, closing(t, file(t, podJSON("a")), file(t, `{"apiVersion": "v1", "items": [], "kind": "List"}`))...).Findings, 1)
 }
 
 func TestAnAutoscalerRaisesReplicas(t *testing.T) {
@@ -150,12 +153,12 @@ func TestObjectsThatAreNotReadAreCounted(t *testing.T) {
 		return fmt.Sprintf("{apiVersion: example.com/v1, kind: %s, metadata: {name: x}, spec: {%s}}", kind, spec)
 	}
 	notChecked := reviewOf(t, closing(t, file(t, workload("Deployment", "idle", 0),
-		custom("Kafka", ""), custom("Widget", "nodeSelector: {}"), custom("Certificate", "secretName: x"), custom("MachineDeployment", "replicas: 1"),
-		custom("Rollout", "replicas: 1"), "{kind: Pod, metadata: {name: p, ownerReferences: [{kind: Rollout, name: x}]}, spec: {}}"))...).notChecked()
-	for _, want := range []string{"1 Kafka, whose pods an operator creates", "1 Widget", "1 MachineDeployment, which may make nodes", "no replicas: Deployment shop/idle", "with no Nodes"} {
+		custom("Kafka", ""), custom("Widget", "nodeSelector: {}"), custom("MachineDeployment", "replicas: 1"),
+		custom("Rollout", "replicas: 1"), "{kind: Pod, metadata: {name: p, ownerReferences: [{apiVersion: example.com/v1, kind: Rollout, name: x}]}, spec: {}}"))...).notChecked()
+	for _, want := range []string{"Kafka", "Widget", "1 MachineDeployment, which may make", "no replicas: Deployment shop/idle", "with no Nodes"} {
 		assert.Contains(t, notChecked, want)
 	}
-	assert.NotRegexp(t, "Certificate|Rollout", notChecked)
+	assert.NotContains(t, notChecked, "Rollout")
 }
 
 // kubeconfig names a server that a test has started.

@@ -108,3 +108,19 @@ func TestABadPodOrNodeNamesItsField(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestAClustersControllerMeansWhatTheWholeOneDoes(t *testing.T) {
+	_, spec, _ := strings.Cut(runningPod[:strings.Index(runningPod, "\nstatus:")], "\nspec:")
+	template := "\n  template:\n    metadata: {labels: {app: web}, annotations: {karpenter.sh/do-not-disrupt: 'true'}}\n    spec:" + strings.ReplaceAll(spec, "\n", "\n    ")
+	for _, c := range [][3]string{
+		{"Deployment", "replicas: 3\n  paused: true", ""},
+		{"ReplicaSet", "replicas: 0", ""},
+		{"Job", "parallelism: 5\n  completions: 4", ""},
+		{"Job", "parallelism: 2", "conditions: [{type: Complete, status: 'True'}]"},
+	} {
+		o := manifest(t, "kind: "+c[0]+"\nmetadata: {name: web, namespace: shop, uid: u}\nstatus: {"+c[2]+"}\nspec:\n  "+c[1]+template)
+		want, err := impact.Workloads(impact.Object{Object: &runtime.Unknown{Raw: o.JSON}, Origin: impact.Origin{File: o.Origin.File, Line: o.Origin.Line}})
+		require.NoError(t, err)
+		assert.Equal(t, want, workloadsIn(t, o), c)
+	}
+}
