@@ -20,16 +20,22 @@ import (
 
 // drawReview returns workloads and a change, described in any of the ways that the tests know.
 func drawReview(outer *testing.T, t *rapid.T) (ws []impact.Workload, before, after []impact.Pool) {
+	c, before, after := drawDescribed(outer, t)
+	ws, err := c.Workloads()
+	require.NoError(t, err)
+	return ws, before, after
+}
+
+func drawDescribed(outer *testing.T, t *rapid.T) (c *changes.Change, before, after []impact.Pool) {
 	seed := drawSeed(t)
-	c := changes.GenerateSized(seed, 6)
+	c = changes.GenerateSized(seed, 6)
 	if rapid.Bool().Draw(t, "entangled") {
 		entangle(outer, c, rand.New(rand.NewPCG(seed, 1)))
 	}
-	ws, err := c.Workloads()
-	require.NoError(t, err)
 	omits := drawOmissions(t)
 	describe := rapid.SampledFrom([]func([]changes.Pool) []impact.Pool{
-		changes.Real, changes.Declared, withSizes,
+		changes.Real, changes.Declared, withSizes, balanced,
+		func(pools []changes.Pool) []impact.Pool { return blurred(changes.Real(pools)) },
 		func(pools []changes.Pool) []impact.Pool { return vague(changes.Real(pools), omits) },
 		func(pools []changes.Pool) []impact.Pool { return obscure(changes.Real(pools), omits) },
 	}).Draw(t, "description")
@@ -37,7 +43,7 @@ func drawReview(outer *testing.T, t *rapid.T) (ws []impact.Workload, before, aft
 	for i := range after {
 		after[i].Replaced = after[i].Name == "p0" && omits("p0", "its old nodes")
 	}
-	return ws, before, after
+	return c, before, after
 }
 
 func named(pools []impact.Pool, name string) []impact.Pool {
@@ -96,9 +102,14 @@ func TestAFixEndsItsFindingWithNothingToSpare(t *testing.T) {
 			ends := func(tolerations placement.Tolerations) bool {
 				w := f.Workload
 				w.Pod.Tolerations = slices.Concat(tolerations, w.Pod.Tolerations)
-				again, err := impact.Review([]impact.Workload{w}, before, after)
+				daemons := slices.DeleteFunc(slices.Clone(ws), func(other impact.Workload) bool {
+					return other.Kind != "DaemonSet" || w.Kind == "DaemonSet"
+				})
+				again, err := impact.Review(append(daemons, w), before, after)
 				require.NoError(rt, err)
-				return !slices.ContainsFunc(again, func(other impact.Finding) bool { return other.Outcome == f.Outcome && other.Pool == f.Pool })
+				return !slices.ContainsFunc(again, func(other impact.Finding) bool {
+					return other.Workload.Pod.Name == w.Pod.Name && other.Outcome == f.Outcome && other.Pool == f.Pool
+				})
 			}
 			if !slices.Contains([]impact.Outcome{impact.Stranded, impact.Dropped, impact.Evicted}, f.Outcome) || !ends(all) {
 				require.Nil(rt, f.Tolerations, f.Reasons)
@@ -136,7 +147,8 @@ func TestCausesReasonsAndFixes(t *testing.T) {
 		"an unrelated new pool": {scenario{web(1, ""), plain, tainted + ", {name: gpu, taints: [gpu:NoSchedule]}",
 			"pool p gains the taint t=:NoSchedule, which W does not tolerate"}, "taint p t=:NoSchedule", "t=:NoSchedule"},
 		"a pool gives way to a tainted one": {scenario{web(1, ""), "{name: old}" + bystanders, tainted + bystanders,
-			"pool old is deleted, and W could run there\nthe new pool p has the taint t=:NoSchedule, which W does not tolerate"}, "nodes old; taint p t=:NoSchedule", "t=:NoSchedule"},
+			"pool old is deleted, and W could run there\nthe new pool p has the taint t=:NoSchedule, which W does not tolerate\n" +
+				"W does not tolerate arm=:NoSchedule on pool arm\nW does not tolerate gpu=:NoSchedule on pool gpu"}, "nodes old; taint p t=:NoSchedule", "t=:NoSchedule"},
 		"a taint and a label": {scenario{web(1, "nodeSelector: {role: web}"), "{name: p, labels: {role: web}}", "{name: p, labels: {role: api}, taints: [t:NoSchedule]}",
 			"pool p gains the taint t=:NoSchedule, which W does not tolerate\npool p changes from role=web to role=api, and W needs role in (web)"}, "taint p t=:NoSchedule; label p role", ""},
 		"an alternative that never matched": {scenario{
@@ -149,7 +161,7 @@ func TestCausesReasonsAndFixes(t *testing.T) {
 		"a domain": {scenario{web(3, apart("ZONE", "web")), in("a, b, c"), in("a, b"),
 			"pool data leaves zone c, which matters to W through its anti-affinity on ZONE\nW can run at most 2 of its 3 replicas, given its anti-affinity on ZONE"}, "topology data ZONE", ""},
 		"a new domain": {scenario{web(3, spread("web", "")), zoneA, zoneA + taintedB,
-			"the new pool b adds nodes with ZONE=b, which the spread of W counts even if it has no room there\n" +
+			"the new pool b adds nodes with ZONE=b, which W counts in its spread even if it has no room there\n" +
 				"the new pool b has the taint t=:NoSchedule, which W does not tolerate\nW can run at most 1 of its 3 replicas, given its spread over ZONE"},
 			"topology b ZONE; taint b t=:NoSchedule", "t=:NoSchedule"},
 		"smaller nodes": {scenario{web(1, asks("memory: 58Gi")), offers(1, "memory: 60Gi"), offers(1, "memory: 55Gi"),
@@ -162,11 +174,11 @@ func TestCausesReasonsAndFixes(t *testing.T) {
 		"an eviction": {scenario{web(1, "tolerations: [{key: t, operator: Exists, effect: NoExecute, tolerationSeconds: 90}]"), plain, "{name: p, taints: [t:NoExecute]}",
 			"pool p gains the taint t=:NoExecute, which W tolerates for only 1m30s"}, "taint p t=:NoExecute", "t=:NoExecute"},
 		"an unknown": {scenario{web(1, linux), plain + other, tainted + other,
-			"pool p gains the taint t=:NoSchedule, which W does not tolerate\nW depends on the label OS; state its values for pool q"}, "taint p t=:NoSchedule; unknown q OS", ""},
+			"pool p gains the taint t=:NoSchedule, which W does not tolerate\nW depends on the label OS, whose values are unknown for pool q; state them"}, "taint p t=:NoSchedule; unknown q OS", ""},
 		"an edit beside an unknown": {scenario{web(1, ""), "{name: p, unknownTaints: true, labels: {rev: a}}", "{name: p, unknownTaints: true, labels: {rev: b}}",
 			"pool p is edited, so something that W relies on may change too\nW may be kept out by unknown taints on pool p"}, "unknown p", ""},
 		"a RuntimeClass's conflict": {scenario{append(web(1, "runtimeClassName: c, nodeSelector: {a: b}"), "{kind: RuntimeClass, metadata: {name: c}, scheduling: {nodeSelector: {a: c}}}"), plain, plain,
-			"pool p has no label a, and W needs a in (b)\npool p gets no pod, since admission refuses those of W: its node selector and its RuntimeClass disagree on a"}, "", ""},
+			"pool p has no label a, and W needs a in (b)\npool p gets no pod, since W is refused by admission: its node selector and its RuntimeClass disagree on a"}, "", ""},
 		"a local volume": {scenario{db(1, "", volumeIn("HOST", "n1")), plain, "{name: p, replaced: true}",
 			"pool p is replaced, and no other pool has what W needs: one of the old nodes by name for volume pv0 of claim data-db-0"}, "nodes p", ""},
 	} {

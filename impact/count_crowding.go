@@ -57,7 +57,9 @@ func findCrowds(templates, deleted []*podTemplate, c *change) (crowds []crowd) {
 			for _, inner := range inside {
 				cr.members = append(cr.members, those(inner.templates, func(t *podTemplate) bool { return t.requests(name) })...)
 			}
-			if cr.wanted-cr.offered > cr.setBefore(deleted, c, openBefore) {
+			// For one workload that was short already, the count of its replicas says more than the sum.
+			alone := len(cr.members) == 1 && !cr.members[0].several
+			if short := cr.setBefore(deleted, c, openBefore); short == 0 || !alone && cr.wanted-cr.offered > short {
 				crowds = append(crowds, cr)
 			}
 		}

@@ -2,11 +2,15 @@ package impact_test
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"pgregory.net/rapid"
 
 	"github.com/placement/placement"
@@ -211,6 +215,102 @@ func TestOrderDoesNotMatter(t *testing.T) {
 		c.Objects = rapid.Permutation(c.Objects).Draw(t, "objects")
 		before, after = rapid.Permutation(before).Draw(t, "before"), rapid.Permutation(after).Draw(t, "after")
 		require.Equal(t, want, reviewOf(t, c, before, after))
+	})
+}
+
+// blurred returns the pools with bounds around what their nodes offer, the same for equal amounts.
+func blurred(pools []impact.Pool) []impact.Pool {
+	for i, p := range pools {
+		pools[i].MinAllocatable = corev1.ResourceList{}
+		for _, name := range []corev1.ResourceName{"cpu", "memory"} {
+			q := p.Allocatable[name]
+			pools[i].MinAllocatable[name], p.Allocatable[name] = *resource.NewMilliQuantity(q.MilliValue()*9/10, q.Format), *resource.NewMilliQuantity(q.MilliValue()*11/10, q.Format)
+		}
+	}
+	return pools
+}
+
+func TestBoundsOnAmountsAreNeverFalseNorSilent(t *testing.T) {
+	var s changes.Score
+	rapid.Check(t, func(t *rapid.T) {
+		c := changes.GenerateSized(drawSeed(t), 6)
+		c.RanBefore, c.RanAfter = c.Simulate(c.Before), c.Simulate(c.After)
+		require.Empty(t, s.Judge(c, changes.Real(c.Before), blurred(changes.Real(c.After)), changes.Sized))
+	})
+	t.Log(s)
+	assert.NotZero(t, s.Named)
+}
+
+// balanced describes each pool in one value, as a configuration with a fixed size does.
+func balanced(pools []changes.Pool) (out []impact.Pool) {
+	for i, declared := range withSizes(pools) {
+		p := changes.Real(pools[i : i+1])[0]
+		delete(p.Labels, zone)
+		p.Requirements, p.MaxNodes, p.Balanced = declared.Requirements, declared.MaxNodes, true
+		out = append(out, p)
+	}
+	return out
+}
+
+func TestBalancedPoolsAreNeverFalseNorSilent(t *testing.T) {
+	var s changes.Score
+	rapid.Check(t, func(t *rapid.T) {
+		c := changes.GenerateSized(drawSeed(t), 6)
+		c.RanBefore, c.RanAfter = c.Simulate(c.Before), c.Simulate(c.After)
+		require.Empty(t, s.Judge(c, balanced(c.Before), balanced(c.After), changes.Sized))
+	})
+	t.Log(s)
+	assert.GreaterOrEqual(t, s.Named*100, s.Broke*90)
+}
+
+func edited(c *changes.Change, seed uint64) *changes.Change {
+	c.EditWorkloads(seed)
+	c.RanBefore, c.RanAfter = c.Earlier.Simulate(c.Before), c.Simulate(c.After)
+	return c
+}
+
+func TestEditsOnRealNodesGiveExactAnswers(t *testing.T) {
+	var s changes.Score
+	rapid.Check(t, func(t *rapid.T) {
+		seed := drawSeed(t)
+		c := edited(changes.Generate(seed, 6, true), seed)
+		require.Empty(t, s.Judge(c, changes.Real(c.Before), changes.Real(c.After), changes.Exact))
+	})
+	t.Log(s)
+	assert.NotZero(t, s.Named)
+}
+
+func TestEditsAreNeverFalseNorSilent(t *testing.T) {
+	var s changes.Score
+	rapid.Check(t, func(t *rapid.T) {
+		seed := drawSeed(t)
+		c := edited(changes.GenerateSized(seed, 6), seed)
+		before, after := changes.Real(c.Before), changes.Real(c.After)
+		if omits := drawOmissions(t); reflect.DeepEqual(before, after) { // so that no fact that is left out changes
+			omitted := func(pool, fact string) bool { return fact != "resources" && omits(pool, fact) }
+			before, after = vague(before, omitted), vague(after, omitted)
+		}
+		require.Empty(t, s.Judge(c, before, after, changes.Sized))
+	})
+	t.Log(s)
+	assert.NotZero(t, s.Named)
+}
+
+func TestAnEditOfTheImageChangesNoFinding(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		c, before, after := drawDescribed(t, rt)
+		want := reviewOf(rt, c, before, after)
+		c.Earlier = &changes.Change{}
+		for _, o := range c.Objects {
+			old := o.DeepCopy()
+			if containers, found, _ := unstructured.NestedFieldNoCopy(old.Object, "spec", "template", "spec", "containers"); found {
+				containers.([]any)[0].(map[string]any)["image"] = "older"
+			}
+			c.Earlier.Objects = append(c.Earlier.Objects, old)
+		}
+		got, err := c.Compare(before, after)
+		require.NoError(rt, err)
+		require.Equal(rt, want, got)
 	})
 }
 

@@ -12,7 +12,7 @@ func addSubstitutes(x *explanation, pods []*pod, c *change) {
 	if lost < 0 {
 		return
 	}
-	first := x.changes[lost].cause
+	first, named := x.changes[lost].cause, len(x.causes)
 	if first.Kind == CauseNodes {
 		for _, p := range pods {
 			for _, g := range c.after.changed {
@@ -33,7 +33,7 @@ func addSubstitutes(x *explanation, pods []*pod, c *change) {
 		return slices.ContainsFunc(x.causes, func(cause Cause) bool { return cause.Pool == pool.name && cause.Kind != CauseWorkload })
 	}
 	for i, s := range hindrances(pods[0], those(c.pools, func(pool *poolChange) bool { return !explained(pool) })) {
-		if i == 0 && (first.Kind == CauseWorkload || !pods[0].mayRunOn(c.after.groups...)) {
+		if i == 0 && (first.Kind == CauseWorkload || len(x.causes) == named && !pods[0].mayRunOn(c.after.groups...)) {
 			x.changes[lost].effect = say("and %s", s)
 		} else {
 			x.conclude(s)

@@ -219,12 +219,12 @@ func TestDaemonSets(t *testing.T) {
 }
 
 func TestDroppedSaysWhatItAssumes(t *testing.T) {
-	findings := review(t, daemon("nodeSelector: {OS: windows}"), plain, plain+", {name: q, labels: {OS: linux}}")
+	findings := review(t, daemon("nodeSelector: {OS: windows}"), plain, plain+", {name: q, taints: [t:NoSchedule]}")
 	require.Len(t, findings, 1)
 	assert.Equal(t, []string{
-		"the new pool q has kubernetes.io/os=linux, and DaemonSet ns/agent needs kubernetes.io/os in (windows)",
+		"the new pool q has the taint t=:NoSchedule, which DaemonSet ns/agent does not tolerate",
 		"DaemonSet ns/agent is expected there, because no pool kept it out before the change",
-		"DaemonSet ns/agent is only assumed to have run before the change, since it depends on the label kubernetes.io/os; state its values for pool p",
+		"DaemonSet ns/agent is only assumed to have run before the change, since it depends on the label kubernetes.io/os, whose values are unknown for pool p; state them",
 	}, findings[0].Reasons)
 }
 
@@ -379,7 +379,7 @@ func TestReasonsLeadWithTheChangeAndNameTheWorkload(t *testing.T) {
 		{web(3, apart("HOST", "web")), "{name: p, maxNodes: 3}", "{name: p, maxNodes: 2}",
 			"pool p shrinks from 3 to 2 nodes, and Deployment ns/web could run there\nDeployment ns/web can run at most 2 of its 3 replicas, given its anti-affinity on HOST"},
 		{web(1, linux), plain + other + ", {name: r}", "{name: q}, {name: r}",
-			"pool p is deleted, and Deployment ns/web may have run there\nDeployment ns/web depends on the label OS; state its values for pools q and r"},
+			"pool p is deleted, and Deployment ns/web may have run there\nDeployment ns/web depends on the label OS, whose values are unknown for pools q and r; state them"},
 	} {
 		findings := review(t, s.objects, s.before, s.after)
 		require.Len(t, findings, 1)

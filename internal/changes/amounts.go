@@ -75,7 +75,7 @@ func (c *Change) JudgeTogether(findings []impact.Finding, counts map[impact.Outc
 		counts[f.Outcome]++
 		if f.Outcome == impact.Stranded && !short(f) {
 			faults = append(faults, f.Reasons...)
-		} else if f.Outcome == impact.Crowded {
+		} else if f.Outcome == impact.Crowded && f.Workload.Kind != "DaemonSet" { // what ran does not show a DaemonSet's nodes
 			crowded = append(crowded, f)
 		}
 	}

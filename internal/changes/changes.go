@@ -30,6 +30,9 @@ type Change struct {
 	Objects             []*unstructured.Unstructured
 	RanBefore, RanAfter map[string]Ran
 
+	// Earlier holds the objects before the change, if it edits them.
+	Earlier *Change `json:"-"`
+
 	parsed []*subject
 }
 

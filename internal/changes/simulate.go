@@ -11,7 +11,7 @@ import (
 )
 
 // Simulate is the slow, obvious way to do what package impact does: it places one
-// pod at a time on real nodes, each workload as if it were alone. It must agree with
+// pod at a time on real nodes, each workload as if it were alone with the DaemonSets. It must agree with
 // the recorded and the live scheduler.
 func (c *Change) Simulate(pools []Pool) map[string]Ran { return c.simulate(pools, false) }
 
@@ -25,12 +25,25 @@ type allotment struct {
 
 func (c *Change) simulate(pools []Pool, together bool) map[string]Ran {
 	nodes, all, used := Nodes("node", pools), map[string]Ran{}, map[allotment]int64{}
-	for _, s := range c.subjects() {
-		if !together {
-			clear(used)
-		}
+	run := func(s *subject, used map[allotment]int64) Ran {
 		p := placer{subject: s, nodes: nodes, used: used, pod: placement.PodFromCoreV1(&corev1.Pod{Spec: s.Spec.Template.Spec})}
-		all[s.Name] = p.run()
+		return p.run()
+	}
+	for _, s := range c.subjects() {
+		if s.Kind == "DaemonSet" {
+			if all[s.Name] = run(s, used); !together {
+				all[s.Name] = run(s, map[allotment]int64{})
+			}
+		}
+	}
+	for _, s := range c.subjects() {
+		switch {
+		case s.Kind == "DaemonSet":
+		case together:
+			all[s.Name] = run(s, used)
+		default:
+			all[s.Name] = run(s, maps.Clone(used))
+		}
 	}
 	return all
 }
@@ -47,7 +60,10 @@ func (p *placer) run() (ran Ran) {
 	if p.Kind == "DaemonSet" {
 		p.pod.Tolerations = append(p.pod.Tolerations, placement.Toleration{Key: corev1.TaintNodeUnschedulable, Operator: placement.OpExists})
 		for _, n := range p.nodes {
-			if p.accepts(n) && !slices.Contains(ran.Pools, n.Labels[PoolLabel]) {
+			if !p.accepts(n) {
+				continue
+			}
+			if p.take(n); !slices.Contains(ran.Pools, n.Labels[PoolLabel]) {
 				ran.Pools = append(ran.Pools, n.Labels[PoolLabel])
 			}
 		}
@@ -60,9 +76,7 @@ func (p *placer) run() (ran Ran) {
 		for _, n := range p.nodes {
 			if !done[i] && (p.volumeZones == nil || p.volumeZones[i] == n.Labels[zone]) && p.accepts(n) {
 				p.placed, done[i] = append(p.placed, n), true
-				for name, q := range p.limits() {
-					p.used[allotment{n.Name, name}] += q.MilliValue()
-				}
+				p.take(n)
 			}
 		}
 	}
@@ -73,6 +87,12 @@ func (p *placer) run() (ran Ran) {
 		ran.Ordinals = append(ran.Ordinals, strconv.Itoa(i))
 	}
 	return ran
+}
+
+func (p *placer) take(n corev1.Node) {
+	for name, q := range p.limits() {
+		p.used[allotment{n.Name, name}] += q.MilliValue()
+	}
 }
 
 func (p *placer) limits() corev1.ResourceList {
