@@ -61,7 +61,9 @@ func (r *reading) emit(before, after *graph) error {
 				o.Unrendered.Sides = o.Sides
 			}
 			if err := r.sink.Object(o); err != nil {
-				r.failures = append(r.failures, out.root.failure(o.Sides, o, err))
+				f := out.root.failure(o.Sides, o, err)
+				f.lacksValues = out.root.isBare() && o.Sides == object.Both
+				r.failures = append(r.failures, f)
 			}
 		}
 	}
@@ -73,20 +75,35 @@ func (r *reading) emit(before, after *graph) error {
 // stalled returns the nodes before the change whose objects stay as they are, since
 // what deploys them can no longer be read. Being suspended deletes nothing.
 func stalled(before, after *graph) map[*node]bool {
-	unread := map[string]bool{}
+	now := map[string]coverage{}
 	for _, n := range after.nodes {
-		if key := n.key(); len(n.result.Objects) > 0 || len(n.result.Unread) == 0 {
-			unread[key] = false
-		} else if _, known := unread[key]; !known {
-			unread[key] = true
-		}
+		now[n.key()] = max(now[n.key()], n.coverage())
 	}
 	stays := map[*node]bool{}
 	for _, n := range before.nodes {
-		_, goesOn := unread[n.key()]
-		stays[n] = unread[n.key()] || stays[n.parent] && !goesOn
+		c, goesOn := now[n.key()]
+		stays[n] = goesOn && c < n.coverage() || !goesOn && stays[n.parent]
 	}
 	return stays
+}
+
+// A coverage says how much is known of what a node deploys.
+type coverage int
+
+const (
+	nothingKnown coverage = iota
+	valuesKnown
+	objectsKnown
+)
+
+func (n *node) coverage() coverage {
+	switch {
+	case n.isEmpty() || slices.ContainsFunc(n.result.Objects, func(o object.Object) bool { return o.Unrendered == nil }):
+		return objectsKnown
+	case len(n.result.Objects) > 0:
+		return valuesKnown
+	}
+	return nothingKnown
 }
 
 // key is the same for a node on both sides.
@@ -94,11 +111,15 @@ func (n *node) key() string { return fmt.Sprint(n.root.input, " ", n.object.Grou
 
 func (r *reading) emitUnread(before, after *graph) {
 	var unread []object.Unread
-	places := map[object.Unread]int{}
+	places, worked := map[object.Unread]int{}, map[string]bool{}
 	for _, g := range []*graph{before, after} {
 		for _, n := range g.nodes {
 			if n.result.Err != nil {
-				r.failures = append(r.failures, n.root.failure(g.side, n.name(), n.failure(n.result.Err)))
+				f := n.root.failure(g.side, n.name(), n.failure(n.result.Err))
+				f.lacksValues = n.parent != nil && n.root.isBare() && !worked[n.key()]
+				r.failures = append(r.failures, f)
+			} else if g == before {
+				worked[n.key()] = true
 			}
 			for _, u := range n.result.Unread {
 				key := u

@@ -16,7 +16,12 @@ type failure struct {
 
 	isBased bool // its side before is that at --base
 	isTyped bool // it is an argument itself, which the user can simply leave out
+
+	lacksValues bool // it comes of a chart that was rendered with none
 }
+
+// isBare reports whether a root is a chart that the walk came upon, and that nothing gives values.
+func (f *root) isBare() bool { return f.kind == chartRoot && !f.isTyped }
 
 func (f *root) failure(sides object.Sides, o object.Object, err error) failure {
 	return failure{
@@ -62,7 +67,7 @@ func (r *reading) verdict() error {
 	for _, f := range r.failures {
 		text := f.err.Error()
 		if f.what.Sides == object.Before && f.input != object.FromChange {
-			if !failsNow[f.what.Source] && !toldOfBefore[text] {
+			if !failsNow[f.what.Source] && !toldOfBefore[text] && !f.lacksValues {
 				r.sink.Note(fmt.Sprintf("What %s held before the change, so that it counts as new: %s.", f.what.Source, text))
 			}
 			toldOfBefore[text] = true
@@ -70,6 +75,9 @@ func (r *reading) verdict() error {
 		}
 		switch {
 		case told[text]:
+		case f.lacksValues:
+			f.what.Sides, f.what.Reason, f.what.Remedy = object.Both, "it comes of a chart that was given no values: "+text, "--values"
+			r.sink.Unread(f.what)
 		case f.isBased && sides[way(f)] == object.Both:
 			f.what.Sides, f.what.Reason = object.Both, "it fails, as it did before the change: "+text
 			r.sink.Unread(f.what)

@@ -148,8 +148,8 @@ func (g *graph) collect() error {
 			}
 		}
 		if len(path) > maxDepth || len(seen) > maxFollowed || size > maxRendered {
-			return fmt.Errorf("%s: %s: what it deploys is past the limit of %d levels, %d releases or %d MiB; --exclude leaves it out",
-				n.top().object.Origin, n.top().object, maxDepth, maxFollowed, maxRendered>>20)
+			return fmt.Errorf("%s: what it deploys is past the limit of %d levels, %d releases or %d MiB; --exclude leaves it out",
+				n.top().object.Origin, maxDepth, maxFollowed, maxRendered>>20)
 		}
 		for _, child := range n.children {
 			if err := visit(child, append(path, n)); err != nil {
@@ -174,8 +174,8 @@ func (g *graph) collect() error {
 
 // isNamesake reports whether two nodes are one object of a cluster, as when it deploys itself.
 func (n *node) isNamesake(other *node) bool {
-	a, b := n.object, other.object
-	return a.Type == b.Type && a.Metadata.Name == b.Metadata.Name && a.Metadata.Namespace == b.Metadata.Namespace && n.parent.cluster() == other.parent.cluster()
+	a, b := n.object.Metadata.Namespace, other.object.Metadata.Namespace
+	return n.isLike(other) && (a == b || a == "" || b == "") && n.parent.cluster() == other.parent.cluster()
 }
 
 func (n *node) top() *node {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,12 +67,12 @@ func (r *reading) addArgument(ctx context.Context, typed string, input object.In
 		r.stream(name, f, root{input: input, sides: sides, repo: r.main, isTyped: true}, false)
 		return f.Close()
 	}
-	if base := path.Base(typed); base == helm.ChartFile || kustomize.IsFile(base) {
-		typed = path.Dir(typed)
-	}
 	p, name, err := r.place(ctx, typed)
 	if err != nil {
 		return cmp.Or(statErr, err)
+	}
+	if statErr == nil && (path.Base(name) == helm.ChartFile || kustomize.IsFile(name) && !kustomize.IsObject(p.after, name)) && !info.IsDir() {
+		return r.addArgument(ctx, filepath.Dir(typed), input, sides)
 	}
 	start := root{input: input, sides: sides, repo: p, files: p.after, argument: typed}
 	if p.git == nil && name != "." {
@@ -140,13 +141,13 @@ func (r *reading) walk(start root, top string) (found []root) {
 				add(chartRoot, file)
 				return fs.SkipDir
 			}
-			if file := kustomize.FileIn(start.files, name); file != "" {
+			if file := kustomize.FileIn(start.files, name); file != "" && !kustomize.IsObject(start.files, file) {
 				add(kustomizationRoot, file)
 				kustomized = append(kustomized, name)
 			}
 		case here.isTyped && path.Ext(name) == ".tgz":
 			add(chartRoot, name)
-		case here.isTyped || manifest.HasExtension(name) && !kustomize.IsFile(name):
+		case here.isTyped || manifest.HasExtension(name) && (!kustomize.IsFile(name) || kustomize.IsObject(start.files, name)):
 			add(fileRoot, name)
 		}
 		return nil

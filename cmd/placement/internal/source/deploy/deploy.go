@@ -104,7 +104,7 @@ func (j Job) Do(ctx context.Context, follow Follower) Result {
 		}
 		return u
 	}
-	r := Result{Objects: amend.MarkSecrets(j.Objects, plain.Objects), Cluster: j.Cluster}
+	r := Result{Objects: amend.MarkSecrets(j.Objects, plain.Objects), Cluster: plain.Cluster}
 	for i, o := range r.Objects {
 		if o.Unrendered != nil {
 			r.Objects[i].Unrendered = new(hide(*o.Unrendered))
@@ -127,10 +127,12 @@ func (j *Job) do(ctx context.Context, follow Follower) {
 	}
 }
 
-// Try records that the object is unread, if err says so. It returns any other error.
+// Try records that the object is unread, if err says so. It returns any other error, but that of --exclude.
 func (j *Job) Try(err error) error {
 	why := lack.In(err)
-	if why == nil {
+	if errors.Is(err, errExcluded) {
+		return nil
+	} else if why == nil {
 		return err
 	}
 	m := j.Object.Metadata
@@ -175,13 +177,15 @@ func (j *Job) Locate(ctx context.Context, what, url, revision, name string) (*tr
 	return files, Require(files, name)
 }
 
+var errExcluded = errors.New("--exclude leaves it out")
+
 // Require returns an error unless a tree has a path. Where it is missing, the
 // deploying tools stop and delete nothing, so it is only unread.
 func Require(files *tree.Tree, name string) error {
 	f, err := files.Stat(name)
 	switch {
 	case f.Excluded:
-		return lack.Errorf("--exclude leaves out %s", files.Name(name))
+		return errExcluded
 	case err != nil:
 		return lack.Errorf("its path %s is not in the repository", name)
 	}

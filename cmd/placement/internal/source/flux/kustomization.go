@@ -77,7 +77,7 @@ func (k kustomization) build(ctx context.Context, j *deploy.Job) ([]object.Objec
 	if err != nil {
 		return nil, err
 	}
-	overlay := kustomize.Overlay{Namespace: k.TargetNamespace, NamePrefix: k.NamePrefix, NameSuffix: k.NameSuffix, Patches: k.all()}
+	overlay := kustomize.Overlay{Namespace: k.TargetNamespace, NamePrefix: k.NamePrefix, NameSuffix: k.NameSuffix, Patches: k.all(), IsLax: true}
 	for _, component := range k.Components {
 		if !k.IgnoreMissingComponents || a.Has(path.Join(dir, component)) {
 			overlay.Components = append(overlay.Components, component)

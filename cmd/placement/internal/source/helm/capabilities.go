@@ -78,7 +78,11 @@ func (c *Chart) textsThatAskForAPIs() (texts [][]byte) {
 func (c *Chart) readCRDs() (crds []object.Object) {
 	for _, crd := range c.chart.CRDObjects() {
 		objects, _ := parse(string(crd.File.Data)) // they hold no workload, so a fault in one loses none
-		crds = append(crds, slices.DeleteFunc(objects, func(o object.Object) bool { return o.Type != CRD })...)
+		for _, o := range objects {
+			if o.Origin = (object.Origin{}); o.Type == CRD {
+				crds = append(crds, o)
+			}
+		}
 	}
 	slices.SortFunc(crds, func(a, b object.Object) int { return strings.Compare(a.Metadata.Name, b.Metadata.Name) })
 	return crds

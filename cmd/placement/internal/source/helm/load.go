@@ -182,7 +182,7 @@ func (l *loading) read(top, dir string, rules *ignore.Rules, within []string) (f
 		f, err := l.files.Stat(name)
 		switch l.count++; {
 		case rules.Ignore(inChart, kind{isDir: f.IsDir}) || errors.Is(err, tree.ErrIrregular) || f.IsDir && slices.Contains(within, f.Path):
-		case f.Excluded && strings.HasPrefix(inChart, "templates/"):
+		case f.Excluded && (err != nil || strings.HasPrefix(inChart, "templates/")):
 		case err != nil:
 			return nil, err
 		case l.size+int(f.Size) > maxChartSize || l.count > maxChartFiles:

@@ -176,7 +176,8 @@ func objectsIn(texts map[string]string) (objects []object.Object, err error) {
 			return nil, fmt.Errorf("what %s renders: %w", name, err)
 		}
 		for _, o := range slices.DeleteFunc(found, isTest) {
-			_, o.Origin.File, _ = strings.Cut(name, "/")
+			_, template, _ := strings.Cut(name, "/")
+			o.Origin = object.Origin{File: template}
 			objects = append(objects, o)
 		}
 	}
@@ -198,7 +199,7 @@ func parse(text string) (objects []object.Object, err error) {
 		if string(data) == "null" || string(data) == "{}" {
 			continue
 		}
-		found, err := object.FromJSON(data, object.Origin{})
+		found, err := object.FromJSON(data, object.Origin{File: "an object"})
 		if err != nil {
 			return nil, err
 		}

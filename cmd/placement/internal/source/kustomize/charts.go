@@ -6,7 +6,9 @@ import (
 	"path"
 	"slices"
 
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
 	"github.com/placement/placement/cmd/placement/internal/source/amend"
@@ -23,17 +25,31 @@ func (s *screening) inflate(k *types.Kustomization) (resources []string) {
 		chartHome = cmp.Or(k.HelmGlobals.ChartHome, chartHome)
 	}
 	for _, c := range k.HelmCharts {
+		ownNamespace := c.Namespace != ""
 		c.Namespace = cmp.Or(c.Namespace, k.Namespace)
 		text, err := s.render(c, chartHome)
+		if err == nil && ownNamespace {
+			text, err = keepNamespaces(text)
+		}
 		if err != nil {
 			err = fmt.Errorf("chart %s: %w", c.Name, err)
 		}
 		if s.check(c.Name, amend.NoDoubt, err) && text != nil {
-			resources = append(resources, s.make(s.dir, text, s.originOf(c.Name)))
+			resources = append(resources, s.make(s.dir, text, s.originOf("name: "+c.Name)))
 		}
 	}
 	k.HelmCharts, k.HelmGlobals = nil, nil
 	return resources
+}
+
+// keepNamespaces annotates resources so that no kustomization's namespace replaces theirs.
+func keepNamespaces(text []byte) (annotated []byte, err error) {
+	resources, err := factory.SliceFromBytes(text)
+	for _, r := range resources {
+		err = cmp.Or(err, r.PipeE(yaml.SetAnnotation(konfig.HelmGeneratedAnnotation, "true")))
+		annotated = append(annotated, "---\n"+r.MustString()...)
+	}
+	return annotated, err
 }
 
 func (s *screening) render(c types.HelmChart, chartHome string) (text []byte, err error) {
@@ -51,7 +67,7 @@ func (s *screening) render(c types.HelmChart, chartHome string) (text []byte, er
 	if rendered.Lack != nil {
 		release := object.Object{
 			Type:     object.Type{Group: "kustomize.config.k8s.io", Kind: "HelmChart"},
-			Metadata: object.Metadata{Name: cmp.Or(c.ReleaseName, c.Name), Namespace: c.Namespace}, Origin: s.originOf(c.Name),
+			Metadata: object.Metadata{Name: cmp.Or(c.ReleaseName, c.Name), Namespace: c.Namespace}, Origin: s.originOf("name: " + c.Name),
 		}
 		s.aside, err = append(s.aside, helm.Unrendered(release, rendered.Values, rendered.Lack)), nil
 	}
@@ -60,7 +76,7 @@ func (s *screening) render(c types.HelmChart, chartHome string) (text []byte, er
 		if o.Metadata.Name != "" { // Kustomize takes no other
 			text = fmt.Appendf(text, "---\n%s\n", o.JSON)
 		} else {
-			o.Origin = s.originOf(c.Name)
+			o.Origin = s.originOf("name: " + c.Name)
 			s.aside = append(s.aside, o)
 		}
 	}

@@ -4,6 +4,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"strings"
 	"sync"
 
+	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/resmap"
@@ -47,17 +49,24 @@ func FileIn(t *tree.Tree, dir string) string {
 }
 
 // IsComponent reports whether a kustomization can only be a part of another.
-func IsComponent(t *tree.Tree, file string) bool {
+func IsComponent(t *tree.Tree, file string) bool { return typeOf(t, file).Kind == types.ComponentKind }
+
+// IsObject reports whether a file that has the name of a kustomization holds one of Flux's objects.
+func IsObject(t *tree.Tree, file string) bool {
+	return strings.Contains(typeOf(t, file).APIVersion, "fluxcd.io/")
+}
+
+func typeOf(t *tree.Tree, file string) (meta types.TypeMeta) {
 	text, _ := t.ReadFile(file) // building it reports any fault
-	data, _ := object.ToJSON(text)
-	var k types.TypeMeta
-	return json.Unmarshal(data, &k) == nil && k.Kind == types.ComponentKind
+	_ = yaml.NewDecoder(bytes.NewReader(text)).Decode(&meta)
+	return meta
 }
 
 // An Overlay is what a deploying tool adds to a folder's kustomization.
 type Overlay struct {
 	// Resources, if not nil, are those of a kustomization that the folder lacks.
 	Resources []string
+	IsLax     bool // a field that Kustomize does not know is dropped, as Flux does
 
 	Namespace, NamePrefix, NameSuffix string
 
@@ -99,8 +108,11 @@ type Builder struct {
 // Build builds the kustomization in a folder.
 func (b *Builder) Build(ctx context.Context, t *tree.Tree, dir string, overlay Overlay) (Built, error) {
 	return b.builds.Do(t, fmt.Sprintf("%q %s", t.Name(dir), amend.Encode(overlay)), func(t *tree.Tree) (Built, error) {
+		if b.Pull != nil {
+			_, _, _ = b.attempt(ctx, t, dir, overlay, ahead)
+		}
 		built, v, err := b.attempt(ctx, t, dir, overlay, asWritten)
-		if err == nil || errors.Is(err, limit.ErrRunaway) || len(v.missing)+len(v.aside) == 0 {
+		if err == nil || errors.Is(err, limit.ErrRunaway) || len(v.missing)+len(v.aside) == 0 && !v.excludes {
 			return built, err
 		}
 		if built, _, err = b.attempt(ctx, t, dir, overlay, lenient); err != nil {
@@ -117,6 +129,7 @@ const (
 	asWritten    mode = iota
 	lenient           // a patch or a count of replicas need not find its target
 	childByChild      // each kustomization only gathers its resources
+	ahead             // nothing is built: it downloads, so that no build waits for its turn behind a download
 )
 
 func (b *Builder) attempt(ctx context.Context, t *tree.Tree, dir string, overlay Overlay, m mode) (Built, *view, error) {
@@ -128,6 +141,10 @@ func (b *Builder) attempt(ctx context.Context, t *tree.Tree, dir string, overlay
 	v.top, v.overlay = path.Join(home, f.Path), overlay
 	if overlay.Resources != nil {
 		v.made[path.Join(v.top, konfig.DefaultKustomizationFileName())] = made{}
+	}
+	if m == ahead {
+		v.screenAhead(v.top)
+		return Built{}, v, nil
 	}
 	resources, err := v.run()
 	if err != nil {
@@ -205,7 +222,7 @@ var (
 	// What leads up to the cause, with a failed try of each folder as a file.
 	preamble = regexp.MustCompile(`(?s)^.*(recursed accumulation of path|couldn't make target for path) '([^']*)': `)
 	// Where Kustomize quotes its input, which may be a Secret's.
-	quotation = regexp.MustCompile("(?s) with config: `.*`|\\[patch: \".*\"]|(literal sources?|in object|invalid utf8 bytes at line).*|map\\[.*]")
+	quotation = regexp.MustCompile("(?s) with config: `.*`|\\[patch: \".*\"]|(literal sources?|in object|env source files).*|map\\[.*]")
 	viewPath  = regexp.MustCompile(`/\.(home|pulled\d+)(/[^\s'":]*)?`)
 )
 

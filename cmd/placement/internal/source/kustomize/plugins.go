@@ -52,6 +52,10 @@ func (s *screening) configurations(entry string, doubt amend.Doubt) ([]*resource
 			return nil, nil
 		}
 		if s.IsDir(s.pathOf(entry)) {
+			if s.mode == ahead {
+				s.screenAhead(s.pathOf(entry))
+				return nil, nil
+			}
 			built, err := s.build(s.pathOf(entry))
 			if err != nil {
 				return nil, err

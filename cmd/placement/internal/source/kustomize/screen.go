@@ -12,8 +12,10 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
+	"sigs.k8s.io/yaml"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
 	"github.com/placement/placement/cmd/placement/internal/source/amend"
@@ -34,7 +36,12 @@ func (v *view) screen(file string, text []byte) ([]byte, error) {
 	s := &screening{view: v, file: file, dir: path.Dir(file), text: text}
 	var k types.Kustomization
 	if _, generated := v.made[file]; !generated {
-		if err := k.Unmarshal(text); err != nil {
+		err := k.Unmarshal(text)
+		if err != nil && s.dir == v.top && v.overlay.IsLax {
+			k = types.Kustomization{}
+			err = yaml.Unmarshal(text, &k)
+		}
+		if err != nil {
 			return nil, v.explain(err)
 		}
 	}
@@ -52,6 +59,10 @@ func (v *view) screen(file string, text []byte) ([]byte, error) {
 	k.Transformers = s.plugins(k.Transformers, amend.MayOverride)
 	s.screenFiles(&k)
 	switch v.mode {
+	case ahead:
+		for _, entry := range slices.Concat(k.Resources, k.Components) {
+			s.screenAhead(s.pathOf(entry))
+		}
 	case lenient:
 		s.makeLenient(&k)
 	case childByChild:
@@ -127,6 +138,7 @@ func (s *screening) local(entry string) string {
 	f, err := s.stat(s.pathOf(entry))
 	switch {
 	case f.Excluded:
+		s.excludes = true
 		return ""
 	case err != nil && strings.Contains(entry, "${"):
 		err = lack.Errorf("its path is not at hand")
@@ -150,7 +162,25 @@ func (s *screening) resource(entry string, doubt amend.Doubt) string {
 	if m, dir := s.mountOf(s.pathOf(entry)); kept != "" && s.IsDir(s.pathOf(entry)) && FileIn(m.files, dir) == "" {
 		s.err = cmp.Or(s.err, fmt.Errorf("%s: it has no kustomization.yaml", m.files.Name(dir)))
 	}
-	return kept
+	return s.asData(kept)
+}
+
+// asData returns a copy of a file that has the name of a kustomization, and is none here.
+func (s *screening) asData(entry string) string {
+	if !IsFile(entry) || s.IsDir(s.pathOf(entry)) {
+		return entry
+	}
+	text, _ := s.read(s.pathOf(entry)) // which records a fault
+	return s.make(s.dir, text, s.origin(s.pathOf(entry), "", ""))
+}
+
+// screenAhead screens a folder's kustomization and all below it, only for what that downloads.
+func (v *view) screenAhead(dir string) {
+	if confirmed, file, err := v.CleanedAbs(dir); err == nil && file == "" {
+		for _, name := range konfig.RecognizedKustomizationFileNames() {
+			_, _ = v.ReadFile(confirmed.Join(name)) // the build reports any fault
+		}
+	}
 }
 
 // oneFile screens an entry that can only be a file.
@@ -237,11 +267,7 @@ func (s *screening) screenSources(sources *types.KvPairSources, isSecret bool) {
 		if file = screen(file, isSecret); file == "" {
 			return ""
 		}
-		if IsFile(file) { // it is data here, and must not be screened as a kustomization
-			text, _ := s.read(s.pathOf(file))
-			file = s.make(s.dir, text, object.Origin{})
-		}
-		return key + "=" + file
+		return key + "=" + s.asData(file)
 	})
 }
 

@@ -38,6 +38,7 @@ type view struct {
 	screened  map[string][]byte // nil while it is being screened
 	reads     int
 	hasSchema bool
+	excludes  bool // --exclude has left a part out
 
 	missing []Missing
 	aside   []object.Object // what charts gave that Kustomize cannot take

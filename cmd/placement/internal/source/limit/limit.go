@@ -24,7 +24,7 @@ type Bounds struct {
 }
 
 // Rendering bounds one release or kustomization.
-var Rendering = Bounds{Time: 2 * time.Minute, Memory: 1 << 30}
+var Rendering = Bounds{Time: 2 * time.Minute, Memory: 2 << 30}
 
 // Run calls work, and turns its panic into an error. Neither library can be
 // interrupted, so past a bound it returns and leaves work behind.

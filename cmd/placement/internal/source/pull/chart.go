@@ -21,6 +21,8 @@ import (
 	"helm.sh/helm/v4/pkg/helmpath"
 	"helm.sh/helm/v4/pkg/registry"
 	"helm.sh/helm/v4/pkg/repo/v1"
+
+	"github.com/placement/placement/cmd/placement/internal/source/limit"
 )
 
 // A Chart says where a chart is.
@@ -151,35 +153,57 @@ func repositoryEntry(settings *cli.EnvSettings, repository string) (*repo.Entry,
 
 // find looks a chart up in a repository's index. The cached index will do for an exact version that it has.
 func (p *Puller) find(settings *cli.EnvSettings, entry *repo.Entry, c Chart) (*repo.ChartVersion, error) {
+	kept := filepath.Join(settings.RepositoryCache, helmpath.CacheIndexFile(entry.Name))
 	if _, err := semver.StrictNewVersion(strings.TrimPrefix(c.Version, "v")); err == nil {
-		file := filepath.Join(settings.RepositoryCache, helmpath.CacheIndexFile(entry.Name))
-		if index, err := once(p, "cached index "+file, func() (*repo.IndexFile, error) { return repo.LoadIndexFile(file) }); err == nil {
+		if index, err := once(p, "cached index "+kept, func() (*repo.IndexFile, error) { return p.loadIndex(kept) }); err == nil {
 			if version, err := index.Get(c.Name, c.Version); err == nil {
 				return version, nil
 			}
 		}
 	}
 	index, err := once(p, "index "+entry.URL, func() (*repo.IndexFile, error) {
-		r, err := repo.NewChartRepository(entry, getter.Getters(getter.WithTimeout(timeout))) // without the plugins
+		address, err := repo.ResolveReferenceURL(entry.URL, "index.yaml")
 		if err != nil {
 			return nil, err
 		}
-		r.CachePath = settings.RepositoryCache
-		file, err := r.DownloadIndexFile()
+		text, err := fromURL(entry, address)
+		if err == nil {
+			err = limit.Aliases(text)
+		}
+		file := filepath.Join(p.Temp, helmpath.CacheIndexFile(entry.Name))
+		if err == nil {
+			err = os.WriteFile(file, text, 0o600)
+		}
 		if err != nil {
 			return nil, err
 		}
-		return repo.LoadIndexFile(file)
+		index, err := p.loadIndex(file)
+		if err != nil {
+			return nil, errors.New("its repository has no valid index.yaml")
+		}
+		// The cache may be read-only. A half-written index is downloaded again.
+		_, _ = os.MkdirAll(filepath.Dir(kept), 0o755), os.WriteFile(kept, text, 0o644)
+		return index, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return index.Get(c.Name, c.Version)
+	version, err := index.Get(c.Name, c.Version)
+	if err != nil {
+		return nil, fmt.Errorf("its repository has no chart %s", strings.TrimSpace(c.Name+" "+c.Version))
+	}
+	return version, nil
+}
+
+func (p *Puller) loadIndex(file string) (*repo.IndexFile, error) {
+	p.indexing.Lock()
+	defer p.indexing.Unlock()
+	return repo.LoadIndexFile(file)
 }
 
 func fromURL(entry *repo.Entry, address string) ([]byte, error) {
 	client, err := getter.NewHTTPGetter(
-		getter.WithURL(entry.URL), getter.WithTimeout(timeout), getter.WithAcceptHeader("application/gzip,application/octet-stream"),
+		getter.WithURL(entry.URL), getter.WithTimeout(timeout), getter.WithAcceptHeader("application/gzip,application/octet-stream,*/*"),
 		getter.WithBasicAuth(entry.Username, entry.Password), getter.WithPassCredentialsAll(entry.PassCredentialsAll),
 		getter.WithTLSClientConfig(entry.CertFile, entry.KeyFile, entry.CAFile), getter.WithInsecureSkipVerifyTLS(entry.InsecureSkipTLSVerify))
 	if err != nil {

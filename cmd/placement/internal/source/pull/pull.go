@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -23,10 +24,11 @@ const timeout = 2 * time.Minute
 // A Puller downloads. A nil one stands for a review without --pull. Every error
 // of its methods is a *lack.Error.
 type Puller struct {
-	Temp     string // a folder for git's checkouts, which the caller removes
+	Temp     string // a folder for what is downloaded, which the caller removes
 	Progress func(text string)
 
 	downloads sync.Map
+	indexing  sync.Mutex // a large index takes a gigabyte to parse
 }
 
 func once[T any](p *Puller, key string, work func() (T, error)) (T, error) {
@@ -43,7 +45,7 @@ func get[T any](p *Puller, what, url, version string, download func() (T, error)
 		return none, &lack.Error{Reason: what + " is in another repository", Remedy: "--pull"}
 	}
 	value, err := once(p, fmt.Sprintf("%T %q %q", none, url, version), func() (T, error) {
-		p.Progress("Downloading " + Redact(url))
+		p.Progress("Downloading " + path.Base(Redact(url)))
 		return download()
 	})
 	if err != nil {
