@@ -67,7 +67,7 @@ func (r review) howToSettle(findings []*check.Finding) line {
 		steps = append(steps, prose("state the pool's "+words.List(distinct(settings, itself))+" where it is declared"))
 	}
 	if steps == nil {
-		return prose("No further input would settle this, so check it by hand.")
+		return prose("No further input would settle this, so check it by hand. If it is intended, --ignore leaves it out.")
 	}
 	return compose("To settle this, %s.", join(steps, ", and "))
 }

@@ -22,16 +22,15 @@ type part struct {
 	outcome impact.Outcome
 	fails   bool
 	heading line
+	shared  explanation // what holds for all of its workloads, if there are several
 	runs    []run
-	shared  run // the reasons that all of its runs have, with no items
 	omitted int // how many workloads only --verbose lists
 }
 
 // A run is some items, and the reasons that each of them has.
 type run struct {
-	items   []item
-	lead    line // introduces the reasons; may be empty
-	reasons []line
+	items []item
+	explanation
 }
 
 func itemsOf(runs []run) (items []item) {
@@ -139,7 +138,7 @@ func (r review) block(entries []entry) (b block) {
 			listed[itemOf(e[0])] = true
 		}
 		p := part{outcome: outcome, fails: r.failsOn(outcome), heading: heading}
-		p.runs, p.shared = r.runs(alike)
+		p.shared, p.runs = r.runs(alike)
 		if outcome == impact.Unsure && !p.fails && !r.verbose && len(alike) > mostDoubts+1 {
 			p.runs, p.omitted = first(mostDoubts, p.runs)
 		}
@@ -155,3 +154,5 @@ func (r review) block(entries []entry) (b block) {
 
 // mostDoubts is how many workloads an Unsure that fails nothing lists.
 const mostDoubts = 10
+
+func omitted(n int) line { return prose(fmt.Sprintf("--verbose lists %d more.", n)) }

@@ -69,6 +69,8 @@ func (r review) because(e entry, n int) line {
 		switch c, pools := same[0], poolsOf(same); {
 		case c.Kind != impact.CauseTaint:
 			clauses = append(clauses, r.clause(same, n))
+		case e[0].Outcome == impact.Unsure && slices.Equal(pools, e.pools()):
+			clauses = append(clauses, compose("of the taint %s", name(c.Detail)))
 		case e[0].Outcome == impact.Unsure:
 			clauses = append(clauses, compose("of the taint %s on %s", name(c.Detail), poolNames(pools)))
 		case slices.Equal(pools, e.pools()): // the heading has named them
@@ -103,7 +105,7 @@ func (r review) clause(same []impact.Cause, n int) line {
 	case c.Kind == impact.CauseResource && details == nil:
 		return compose("the nodes of %s change", where)
 	case c.Kind == impact.CauseResource:
-		return compose("%s offers less %s", where, some(details, prose))
+		return compose("%s has less room (%s)", where, some(details, prose))
 	case c.Kind == impact.CauseVolume:
 		return compose("%s cannot reach "+words.Pick(n, "its", "their")+" volumes", where)
 	case c.Kind == impact.CauseTopology:

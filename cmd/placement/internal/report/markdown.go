@@ -177,37 +177,58 @@ func (w *markdownWriter) block(b block) {
 			return
 		}
 		w.heading(p.heading)
-		items, shared := itemsOf(p.runs), p.shared
-		if len(items) == 0 {
-			continue
-		}
-		runs := p.runs
-		folded := linesIn(runs) > openLines || isDoubt(p.outcome) && !p.fails && len(items) > 1
-		// What holds for all of them is worth reading without the list.
-		if folded && len(runs) == 1 {
-			shared, runs = runs[0], []run{{items: items}}
-		}
-		names := each(items[:min(len(items), few)], func(it item) line { return name(it.name) })
-		names = distinct(names, line.String)
-		if rest := len(items) + p.omitted - len(names); rest > 0 {
-			names = append(names, prose(fmt.Sprint(rest, " more")))
-		}
-		w.fold(folded, inlineHTML(join(names, " and "), w.width), func() {
-			w.runs(0, runs)
-			if p.omitted > 0 {
-				w.bullet(0, prose(fmt.Sprintf("%d more with --verbose", p.omitted)))
-			}
-		})
-		if len(shared.reasons) > 0 {
-			w.paragraph(shared.lead)
-			w.printf("\n")
-			w.list(0, shared.reasons)
+		if len(p.runs) > 0 {
+			w.part(p)
 		}
 	}
 	w.paragraph(b.advice)
 	if len(b.yaml) > 0 {
 		w.yaml(b.yaml)
 	}
+}
+
+// part leaves open what holds for all of its workloads, and folds a long list of them.
+func (w *markdownWriter) part(p part) {
+	if p.shared.lead == nil {
+		for _, l := range p.shared.reasons {
+			w.paragraph(l)
+		}
+	} else {
+		w.paragraph(p.shared.lead)
+		w.printf("\n")
+		w.list(0, p.shared.reasons)
+	}
+	items := itemsOf(p.runs)
+	if linesIn(p.runs) <= openLines && p.omitted == 0 && (p.fails || !isDoubt(p.outcome) || len(items) == 1) {
+		if p.shared.lead != nil {
+			w.paragraph(prose("They are:")) // or the two lists would be one
+		}
+		w.printf("\n")
+		w.runs(0, p.runs, true)
+		return
+	}
+	names := distinct(each(items[:min(len(items), few)], func(it item) line { return name(it.name) }), line.String)
+	if rest := len(items) + p.omitted - len(names); rest > 0 {
+		names = append(names, prose(fmt.Sprint(rest, " more")))
+	}
+	summary := join(names, " and ")
+	together := p.omitted == 0 && all(items, func(it item) bool { return it.at == items[0].at })
+	if together {
+		summary = compose("%s in %s", summary, placeOf(items[0]))
+	}
+	w.fold(true, inlineHTML(summary, w.width), func() {
+		w.runs(0, p.runs, !together)
+		if p.omitted > 0 {
+			w.bullet(0, omitted(p.omitted))
+		}
+	})
+}
+
+func placeOf(it item) line {
+	if it.at.File == object.Cluster {
+		return prose("the cluster")
+	}
+	return name(it.at.String())
 }
 
 func linesIn(runs []run) (n int) {
@@ -217,20 +238,20 @@ func linesIn(runs []run) (n int) {
 	return n
 }
 
-func (w *markdownWriter) runs(indent int, runs []run) {
+func (w *markdownWriter) runs(indent int, runs []run, withPlaces bool) {
 	runs, left := first(w.most, runs)
 	for _, r := range runs {
 		for _, it := range r.items {
 			if w.isFull() {
 				return
 			}
-			place := name(it.at.String())
-			if it.at.File == object.Cluster {
-				place = prose("the cluster")
+			if withPlaces {
+				w.bullet(indent, compose("%s in %s", it.title(), placeOf(it)))
+			} else {
+				w.bullet(indent, it.title())
 			}
-			w.bullet(indent, compose("%s in %s", it.title(), place))
 		}
-		if len(r.lead) > 0 && len(r.reasons) > 0 {
+		if r.lead != nil {
 			w.bullet(indent+1, r.lead)
 			w.list(indent+2, r.reasons)
 		} else {
@@ -261,7 +282,7 @@ func (w *markdownWriter) unread(sorts []unreadSort) {
 	w.fold(lines > openLines, fmt.Sprint("Show all ", things), func() {
 		bullets(w, 0, sorts, func(s unreadSort) {
 			w.bullet(0, s.summary)
-			w.runs(1, s.runs)
+			w.runs(1, s.runs, true)
 		})
 	})
 }

@@ -11,61 +11,74 @@ import (
 // mostReasons is how many reasons a workload has, unless the report is verbose.
 const mostReasons = 4
 
-// runs groups the entries of a part by their reasons, and takes out those that all of them have.
-func (r review) runs(entries []entry) (runs []run, shared run) {
-	if len(entries) == 0 {
-		return nil, shared
+// An explanation is some reasons, with the words that say whose they are.
+type explanation struct {
+	lead    line // may be empty
+	reasons []line
+}
+
+// explain makes sentences of reasons. A lead such as "for each" shares the line of a single one.
+func explain(lead line, reasons []line) explanation {
+	switch {
+	case len(reasons) == 0:
+		return explanation{}
+	case lead != nil && len(reasons) == 1:
+		lead, reasons = nil, []line{compose("%s, %s", lead, reasons[0])}
+	case lead != nil:
+		lead = lead.sentence(":")
 	}
-	type explained struct {
+	return explanation{lead, each(reasons, func(l line) line { return l.sentence(".") })}
+}
+
+// forEach is the lead of the reasons that n items in a longer list share.
+func forEach(n int) line {
+	if n == 1 {
+		return nil
+	}
+	return prose(fmt.Sprint("for each of these ", n))
+}
+
+// runs takes out the reasons that all the entries of a part have, and groups them by the rest.
+func (r review) runs(entries []entry) (shared explanation, runs []run) {
+	if len(entries) == 0 {
+		return shared, nil
+	}
+	type workload struct {
 		item
 		sentences []impact.Sentence
 	}
-	workloads := each(entries, func(e entry) explained { return explained{itemOf(e[0]), r.sentencesOf(e)} })
+	workloads := each(entries, func(e entry) workload { return workload{itemOf(e[0]), r.sentencesOf(e)} })
 	count := map[string]int{}
 	for _, w := range workloads {
 		for _, s := range w.sentences {
 			count[shapeOfOne(s)]++
 		}
 	}
-	isShared := func(s impact.Sentence) bool { return count[shapeOfOne(s)] == len(workloads) }
+	isShared := func(s impact.Sentence) bool { return len(workloads) > 1 && count[shapeOfOne(s)] == len(workloads) }
+	common := r.abridge(those(workloads[0].sentences, isShared))
 
 	// Doubts that differ only in a claim's name or an amount are one, and get one example.
 	var free []impact.PhraseKind
 	if entries[0][0].Outcome == impact.Unsure && !r.verbose {
 		free = []impact.PhraseKind{impact.PhraseName, impact.PhraseAmount}
 	}
-	groups := groupBy(workloads, func(w explained) string { return shapeOf(w.sentences, free...) })
-	for _, same := range groups {
-		one, own := same[0], same[0].sentences
-		if len(groups) > 1 {
-			own = those(own, func(s impact.Sentence) bool { return !isShared(s) })
+	for _, same := range groupBy(workloads, func(w workload) string { return shapeOf(w.sentences, free...) }) {
+		one, lead := same[0], forEach(len(same))
+		if want := shapeOf(one.sentences); !all(same, func(w workload) bool { return shapeOf(w.sentences) == want }) {
+			lead = compose("for %s, and likewise for the others", name(one.name))
 		}
-		lead := forEach(len(same))
-		if want := shapeOf(one.sentences); !all(same, func(w explained) bool { return shapeOf(w.sentences) == want }) {
-			lead = compose("For %s, and likewise for the others:", name(one.name))
-		}
-		runs = append(runs, run{each(same, func(w explained) item { return w.item }), lead, r.abridge(own)})
+		own := r.abridge(those(one.sentences, func(s impact.Sentence) bool { return !isShared(s) }))
+		runs = append(runs, run{each(same, func(w workload) item { return w.item }), explain(lead, own)})
 	}
 	// A workload with no reason of its own would seem to belong to the run after it.
 	slices.SortStableFunc(runs, func(a, b run) int { return min(len(b.reasons), 1) - min(len(a.reasons), 1) })
-	if len(groups) > 1 {
-		shared = run{lead: prose(fmt.Sprintf("For all %d:", len(workloads))), reasons: r.abridge(those(workloads[0].sentences, isShared))}
-	}
-	if pools := entries[0].pools(); len(pools) > 1 && (len(runs[0].reasons) > 0 || len(shared.reasons) > 0) {
-		shared.reasons = append(shared.reasons, compose("The same holds on %s.", poolNames(pools[1:])))
-		if len(groups) == 1 {
-			runs[0].reasons, shared = append(runs[0].reasons, shared.reasons...), run{}
-		}
-	}
-	return runs, shared
-}
 
-// forEach introduces the reasons that n items share.
-func forEach(n int) line {
-	if n == 1 {
-		return nil
+	shared = explain(prose("for each"), common)
+	if pools := entries[0].pools(); len(pools) > 1 && len(shared.reasons)+len(runs[0].reasons) > 0 {
+		note := compose("The reasons are those on pool %s, and are alike on the others.", name(pools[0]))
+		shared.reasons = append(shared.reasons, note)
 	}
-	return prose(fmt.Sprintf("For each of these %d:", n))
+	return shared, runs
 }
 
 // sentencesOf returns the reasons of an entry, but for those that its heading says in full:
@@ -86,27 +99,27 @@ func (r review) sentencesOf(e entry) []impact.Sentence {
 }
 
 func (r review) abridge(sentences []impact.Sentence) []line {
-	lines := each(sentences, func(s impact.Sentence) line { return reason(s, prose("it")) })
+	lines := each(sentences, reason)
 	// The last reason draws the conclusion, so it is always kept.
 	if left := len(lines) - mostReasons; !r.verbose && left > 1 {
-		lines = slices.Replace(lines, mostReasons-1, len(lines)-1, prose(fmt.Sprintf("(%d more reasons with --verbose)", left)))
+		lines = slices.Replace(lines, mostReasons-1, len(lines)-1, prose(fmt.Sprintf("--verbose gives %d more reasons", left)))
 	}
 	return lines
 }
 
-// reason words a sentence about a subject. Its advice is for programs that write
-// pools, so [review.howToSettle] takes the place of that.
-func reason(s impact.Sentence, subject line) (l line) {
+// reason words a sentence, with no capital and no full stop. Its advice is for programs
+// that write pools, so [review.howToSettle] takes the place of that.
+func reason(s impact.Sentence) (l line) {
 	for _, p := range s {
 		switch {
 		case p.Text == "" || p.Kind == impact.PhraseAdvice:
 		case p.Kind == impact.PhraseWorkload:
-			l = append(l, subject...)
+			l = append(l, span{text: "it"})
 		default:
 			l = append(l, span{p.Text, p.Kind != impact.PhraseProse && p.Kind != impact.PhraseAmount})
 		}
 	}
-	return l.sentence(".")
+	return l
 }
 
 // shapeOf is equal for reasons that differ only in their workload, and in phrases of the free kinds.

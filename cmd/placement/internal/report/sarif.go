@@ -44,7 +44,7 @@ func (r review) message(f *check.Finding) line {
 	alone := []*check.Finding{f}
 	l := compose("%s %s.", itemOf(f).title(), r.predicate(alone, 1))
 	for _, s := range f.Sentences {
-		l = compose("%s %s", l, reason(s, prose("it")))
+		l = compose("%s %s", l, reason(s).sentence("."))
 	}
 	switch {
 	case len(f.Tolerations) > 0:

@@ -102,11 +102,11 @@ func (w *textWriter) block(b block) {
 			s = bold
 		}
 		w.line(0, s, p.heading)
+		w.explanation(1, p.shared)
 		w.runs(1, p.runs)
 		if p.omitted > 0 {
-			w.line(1, faint, prose(fmt.Sprintf("(%d more with --verbose)", p.omitted)))
+			w.line(1, faint, omitted(p.omitted))
 		}
-		w.reasons(1, 2, p.shared)
 	}
 	w.line(1, plain, b.advice)
 	for _, text := range b.yaml {
@@ -124,15 +124,16 @@ func (w *textWriter) runs(indent int, runs []run) {
 		for _, it := range r.items {
 			fmt.Fprintf(w, "%s%-*s   %s\n", strings.Repeat("  ", indent), width, title(it), w.paint(faint, it.at.String()))
 		}
-		w.reasons(indent+1, indent+1, r)
+		w.explanation(indent+1, r.explanation)
 	}
 }
 
-func (w *textWriter) reasons(leadIndent, indent int, r run) {
-	if len(r.reasons) > 0 {
-		w.line(leadIndent, plain, r.lead)
+func (w *textWriter) explanation(indent int, x explanation) {
+	if x.lead != nil {
+		w.line(indent, plain, x.lead)
+		indent++
 	}
-	for _, l := range r.reasons {
+	for _, l := range x.reasons {
 		w.line(indent, plain, l)
 	}
 }

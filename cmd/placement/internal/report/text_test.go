@@ -53,13 +53,12 @@ func TestOneCauseOnSeveralPoolsIsOneBlock(t *testing.T) {
 
 	assert.Equal(t, `
 2 workloads block the drain of pools a and b:
+  For each, EKS gives up on pool a.
+  The reasons are those on pool a, and are alike on the others.
   Deployment shop/db      db.yaml:7
     The budget db allows no eviction.
   Deployment shop/queue   queue.yaml:7
     The budget queue allows no eviction.
-  For all 2:
-    EKS gives up on pool a.
-    The same holds on pool b.
 `, blocks(t, result(blocked("db", "a"), blocked("db", "b"), blocked("queue", "a"), blocked("queue", "b"))))
 }
 
@@ -72,7 +71,7 @@ func TestHeadingsWordTheCauses(t *testing.T) {
 		"pool old is deleted and pool small shrinks":        {cause("nodes", "old", ""), cause("nodes", "small", "")},
 		"the label tier changes on pool small":              {cause("label", "small", "tier")},
 		"the new pool new does not match on the label tier": {cause("label", "new", "tier")},
-		"pool small offers less cpu and memory":             {cause("resource", "small", "cpu"), cause("resource", "small", "memory")},
+		"pool small has less room (cpu and memory)":         {cause("resource", "small", "cpu"), cause("resource", "small", "memory")},
 		"pool small cannot reach its volumes":               {cause("volume", "small", "data-0"), cause("volume", "small", "data-1")},
 		"pool small changes how it can spread over zone":    {cause("topology", "small", "zone")},
 		"it is new or edited":                               {cause("workload", "", "")},
@@ -110,10 +109,9 @@ func TestLikeDoubtsAreOneBlock(t *testing.T) {
 	})...)
 	assert.Regexp(t, `^
 30 workloads may be affected, because pool old is deleted:
-(  Deployment shop/w\d   w\d.yaml:7\n){10}    For shop/w0, and likewise for the others:
-    Pool old is deleted, and it could run there.
-    It uses the claim data-w0, whose volume may be out of reach.
-  \(20 more with --verbose\)
+  For each, pool old is deleted, and it could run there.
+(  Deployment shop/w\d   w\d.yaml:7\n){10}    For shop/w0, and likewise for the others, it uses the claim data-w0, whose volume may be out of reach.
+  --verbose lists 20 more.
   To settle this, use --live or give a file with the bound claims with their volumes.
 $`, blocks(t, r))
 	assert.Contains(t, verbose(t, r), "data-w29")
@@ -138,7 +136,7 @@ func TestADoubtSaysWhatWouldSettleIt(t *testing.T) {
 		{label, func(r *check.Result) { r.Changes[0].Action = resolve.Created }, state},
 		{guess, func(*check.Result) {}, "give a file with the running Pods."},
 		{guess, func(r *check.Result) { r.Findings[0].Kind, r.Findings[0].Inferred = "HelmRelease", true }, "use --pull to read the chart."},
-		{"{it} has a rule that is not modelled", func(*check.Result) {}, "check it by hand."},
+		{"{it} has a rule that is not modelled", func(*check.Result) {}, "--ignore leaves it out."},
 	} {
 		r := result(lost(impact.Unsure, "web", c.reason))
 		c.edit(r)
@@ -149,7 +147,7 @@ func TestADoubtSaysWhatWouldSettleIt(t *testing.T) {
 
 func TestManyReasonsKeepTheirConclusion(t *testing.T) {
 	r := result(lost(impact.Stranded, "web", "two", "three", "four", "five", "six", "so it stays Pending"))
-	assert.Contains(t, text(t, r), "Three.\n    (3 more reasons with --verbose)\n    So it stays Pending.\n")
+	assert.Contains(t, text(t, r), "Three.\n    --verbose gives 3 more reasons.\n    So it stays Pending.\n")
 	assert.Contains(t, verbose(t, r), "Five.")
 }
 

@@ -23,7 +23,7 @@ func (r review) unreadSorts() []unreadSort {
 		byReason := groupBy(same, func(u object.Unread) string { return u.Reason })
 		if r.verbose || r.Gate.Unread {
 			return unreadSort{len(same), what.sentence(":"), each(byReason, func(alike []object.Unread) run {
-				return run{items: each(alike, itemOfUnread), lead: forEach(len(alike)), reasons: []line{prose(alike[0].Reason).sentence(".")}}
+				return run{each(alike, itemOfUnread), explain(forEach(len(alike)), []line{prose(alike[0].Reason)})}
 			})}
 		}
 		commonest := slices.MaxFunc(byReason, func(a, b []object.Unread) int { return len(a) - len(b) })
@@ -85,7 +85,7 @@ func remedies(unread []object.Unread) line {
 		return nil
 	}
 	return compose(" (%s)", some(byFlag, func(same []object.Unread) line {
-		whom := fmt.Sprint(len(same))
+		whom := fmt.Sprint(len(same), " of them")
 		if len(same) == len(unread) {
 			whom = words.Pick(len(same), "it", "them")
 		}

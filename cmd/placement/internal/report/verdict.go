@@ -41,10 +41,16 @@ func (r review) verdict() line {
 		return prose("No workload fits a known pool, so the review shows nothing.")
 	case r.Ignored > 0:
 		return prose("Nothing was found but what --ignore leaves out.")
-	case r.Alone:
-		return prose("The workloads that were checked fit, as far as the pools are known.")
 	}
-	return prose("The change breaks none of the workloads that were reviewed.")
+	// A heading is often read alone, and must not seem to clear what was not read.
+	end := "."
+	if len(r.Unread) > 0 {
+		end = ", but not all could be read."
+	}
+	if r.Alone {
+		return prose("The workloads that were checked fit the known pools" + end)
+	}
+	return prose("The change breaks none of the workloads that were reviewed" + end)
 }
 
 // coverage is the second line.

@@ -41,6 +41,10 @@ func TestTheVerdictAndTheCoverageComeFirst(t *testing.T) {
 			func(r *check.Result) { r.Findings, r.Changes[0].Shrinks = many(1, stranded), true },
 			"1 workload will have pods with nowhere to run.", reviewed,
 		},
+		{
+			func(r *check.Result) { r.Unread = many(1, release) },
+			"The change breaks none of the workloads that were reviewed, but not all could be read.", reviewed + " 1 release was not read (--pull reads it).",
+		},
 		{func(r *check.Result) { r.Problems = []string{"no"} }, "1 problem with the pools would fail the apply.", reviewed},
 		{func(r *check.Result) { r.Ignored = 2 }, "Nothing was found but what --ignore leaves out.", reviewed + " 2 findings were ignored."},
 		{
@@ -57,9 +61,9 @@ func TestTheVerdictAndTheCoverageComeFirst(t *testing.T) {
 			func(r *check.Result) {
 				r.Unread, r.Gate.Unread = append(many(2, release), object.Unread{Kind: "Application", Name: "a", Reason: "it has a plugin"}), true
 			},
-			"2 releases and 1 Application were not read.", reviewed + " 2 releases and 1 Application were not read (--pull reads 2).",
+			"2 releases and 1 Application were not read.", reviewed + " 2 releases and 1 Application were not read (--pull reads 2 of them).",
 		},
-		{func(r *check.Result) { r.Alone = true }, "The workloads that were checked fit, as far as the pools are known.", "Checked 87 workloads."},
+		{func(r *check.Result) { r.Alone = true }, "The workloads that were checked fit the known pools.", "Checked 87 workloads."},
 		{func(r *check.Result) { r.Alone, r.Findings = true, many(1, stranded) }, "1 workload has nowhere to run.", "Checked 87 workloads."},
 	} {
 		r := result()
