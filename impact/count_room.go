@@ -73,7 +73,7 @@ func hasFullRoom(p *pod, con constraint, at place, fit, counted status) bool {
 		return false
 	}
 	selects := len(p.Pod.NodeSelector) > 0 || p.Pod.Affinity.Node.Required != nil
-	if fit.terms != nil && (len(p.mounts) > 0 || selects && !con.spread.honorAffinity) {
+	if fit.terms != nil && (p.allTogether != nil || selects && !con.spread.honorAffinity) {
 		return false
 	}
 	if con.apart != nil {

@@ -75,3 +75,19 @@ func ExamplePoolsOf() {
 	// general pool=general,zone=a 2
 	// general pool=general,zone=b 1
 }
+
+func ExampleCompare() {
+	selecting := func(tier string) []impact.Workload {
+		pod := placement.Pod{Name: "web", NodeSelector: map[string]string{"tier": tier}}
+		return []impact.Workload{{Kind: "Deployment", Pod: pod, Replicas: 2}}
+	}
+	pools := []impact.Pool{{Name: "general", Labels: placement.Labels{"tier": "web"}}}
+	findings, _ := impact.Compare(impact.Cluster{Pools: pools, Workloads: selecting("web")}, impact.Cluster{Pools: pools, Workloads: selecting("wbe")})
+	for _, f := range findings {
+		fmt.Println(f.Outcome, f.Causes[0].Detail)
+		fmt.Println(f.Reasons[0])
+	}
+	// Output:
+	// Stranded nodeSelector
+	// Deployment web changes its nodeSelector, and no pool has what it needs: tier in (wbe)
+}

@@ -162,26 +162,25 @@ func (i insufficientResource) aside() string {
 }
 
 func (i insufficientResource) fact(from, _ *nodeGroup) Sentence {
-	switch {
-	case i.machine != "" && from == nil:
-		return say("has small nodes")
-	case i.machine != "":
-		return say("now has less room on a node")
+	verb := "offers "
+	if i.name == onePod.name {
+		verb = "holds "
 	}
-	exact := i.amount.rounded(i.name) == i.has.most.rounded(i.name)
-	offers := say("offers %s on a node"+i.aside(), i.has.most.text(i.pool, i.name, exact))
-	if from == nil {
-		return offers
+	if i.has.least < i.has.most {
+		verb += "at most "
 	}
-	return say("now %s", offers)
+	if from != nil {
+		verb = "now " + verb
+	}
+	return say(verb+"%s on a node"+i.aside(), i.has.most.text(i.pool, i.name, i.amount.rounded(i.name) == i.has.most.rounded(i.name)))
 }
 
 func (i insufficientResource) effect() Sentence {
-	asked, offered := i.numbers()
-	if i.machine == "" {
-		return say("and %s requests %s", it, asked)
+	if i.name == onePod.name {
+		return say(lessRoom, it)
 	}
-	return say("while %s asks for %s, and %s offers at most %s"+i.aside(), it, asked, i.node(), offered)
+	asked, _ := i.numbers()
+	return say("and %s requests %s", it, asked)
 }
 
 func (i insufficientResource) hindrance(pools Sentence) Sentence {

@@ -89,6 +89,7 @@ func TestEveryFieldChangesAnIdentity(t *testing.T) {
 		"MinAllocatable": func(p *Pool) { p.MinAllocatable = corev1.ResourceList{"cpu": resource.MustParse("1")} },
 		"Limits":         func(p *Pool) { p.Limits = corev1.ResourceList{"cpu": resource.MustParse("1")} },
 		"SameUnknowns":   nil, "Nodes": nil, "Drain": nil, // these say nothing of what a node is like
+		"Machines": nil, // differenceOf compares them
 		"Replaced": func(p *Pool) { p.Replaced = true },
 	}
 	assertEveryField[Pool](t, edits)

@@ -17,6 +17,7 @@ type change struct {
 	pools         []*poolChange    // by name
 	brought       placement.Taints // by all pools, sorted
 	partial       bool             // there may be other pools
+	isCheck       bool             // there is nothing before it
 }
 
 // A side is the node groups before a change, or after it, in a canonical order.

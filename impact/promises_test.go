@@ -263,7 +263,7 @@ func TestBalancedPoolsAreNeverFalseNorSilent(t *testing.T) {
 	assert.GreaterOrEqual(t, s.Named*100, s.Broke*90)
 }
 
-func edited(c *changes.Change, seed uint64) *changes.Change {
+func withEdits(c *changes.Change, seed uint64) *changes.Change {
 	c.EditWorkloads(seed)
 	c.RanBefore, c.RanAfter = c.Earlier.Simulate(c.Before), c.Simulate(c.After)
 	return c
@@ -273,7 +273,7 @@ func TestEditsOnRealNodesGiveExactAnswers(t *testing.T) {
 	var s changes.Score
 	rapid.Check(t, func(t *rapid.T) {
 		seed := drawSeed(t)
-		c := edited(changes.Generate(seed, 6, true), seed)
+		c := withEdits(changes.Generate(seed, 6, true), seed)
 		require.Empty(t, s.Judge(c, changes.Real(c.Before), changes.Real(c.After), changes.Exact))
 	})
 	t.Log(s)
@@ -284,7 +284,7 @@ func TestEditsAreNeverFalseNorSilent(t *testing.T) {
 	var s changes.Score
 	rapid.Check(t, func(t *rapid.T) {
 		seed := drawSeed(t)
-		c := edited(changes.GenerateSized(seed, 6), seed)
+		c := withEdits(changes.GenerateSized(seed, 6), seed)
 		before, after := changes.Real(c.Before), changes.Real(c.After)
 		if omits := drawOmissions(t); reflect.DeepEqual(before, after) { // so that no fact that is left out changes
 			omitted := func(pool, fact string) bool { return fact != "resources" && omits(pool, fact) }

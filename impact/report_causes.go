@@ -101,11 +101,16 @@ func (x *explanation) addObstacles(s status, blame func(term int) bool, from, to
 }
 
 func (x *explanation) addObstacle(o obstacle, from, to *nodeGroup) {
-	if short, is := o.(insufficientResource); is && from != nil && short.shared && x.addShare(from, to, short.name, say("while %s %s", it, short.hindrance(say("that pool")))) {
+	short, isShort := o.(insufficientResource)
+	if isShort && from != nil && short.shared && x.addShare(from, to, short.name, say("while %s %s", it, short.hindrance(say("that pool")))) {
 		return
 	}
 	kind, detail := o.cause()
+	shown := len(x.changes)
 	x.add(Cause{kind, to.Name, detail}, func() (Sentence, Sentence) { return to.pool.says(o.fact(from, to)), o.effect() })
+	if isShort && short.machine != "" && short.name != onePod.name && len(x.changes) > shown {
+		x.changes[shown].instead = say("%s %s", it, short.hindrance(to.pool.text()))
+	}
 }
 
 // addLostPlace explains nodes that have no counterpart, by what their pool has instead.

@@ -17,6 +17,7 @@ func markCrowded(ws roster, c *change) {
 			continue
 		}
 		x := cr.explanation()
+		x.lone = c.isCheck
 		for _, t := range members {
 			t.findings = append(those(t.findings, func(f Finding) bool { return f.Outcome != Unsure }), cr.finding(x, t))
 		}
@@ -52,14 +53,14 @@ func (cr crowd) explanation() explanation {
 		}
 	}
 	for i := range x.changes {
-		x.changes[i].effect = say(lessRoom, it)
+		x.changes[i].effect, x.changes[i].instead = say(lessRoom, it), nil
 	}
 	return x
 }
 
 // finding adds to what happens to the pools what is t's own, and the sum.
 func (cr crowd) finding(pools explanation, t *podTemplate) Finding {
-	x := explanation{causes: slices.Clone(pools.causes), seen: maps.Clone(pools.seen), changes: slices.Clone(pools.changes)}
+	x := explanation{lone: pools.lone, causes: slices.Clone(pools.causes), seen: maps.Clone(pools.seen), changes: slices.Clone(pools.changes)}
 	if cr.isSwelledBy(t) {
 		x.addWorkload(t)
 	} else if cr.swelledBy != nil || x.causes == nil {

@@ -53,9 +53,9 @@ func newDaemonFindings(t *podTemplate, c *change) (findings []Finding) {
 			return len(s.unknowns) == 0 && !s.possible() && !slices.ContainsFunc(s.obstacles, func(o obstacle) bool { _, is := o.(insufficientResource); return !is })
 		}
 		if i := slices.IndexFunc(pool.after, tooSmall); i >= 0 && !t.mayRunOn(pool.after...) {
-			var x explanation
+			x := explanation{lone: c.isCheck}
 			x.addWorkload(t)
-			x.changes[0].effect = say("and %s %s", it, runFilters(t.pods[0], pool.after[i]).obstacles[0].hindrance(poolText(pool.name)))
+			x.changes[0].explain(say("%s %s", it, runFilters(t.pods[0], pool.after[i]).obstacles[0].hindrance(poolText(pool.name))))
 			findings = append(findings, x.finding(Dropped, pool.name))
 		}
 	}
@@ -127,7 +127,7 @@ func (d daemonOnPool) unselected(ranOn []*poolChange, everywhere bool) Finding {
 	for _, pool := range those(ranOn, func(pool *poolChange) bool { return pool.after == nil }) {
 		x.addNodes(pool.before[0], say("and %s ran there", it))
 	}
-	x.conclude(say("%s may be meant for that pool, because it may now run on none", it))
+	x.conclude(say("%s may now run on no pool at all", it))
 	return x.finding(Unsure, d.pool.name)
 }
 
@@ -154,11 +154,12 @@ func (d daemonOnPool) finding() (f Finding, found bool) {
 		x.addLosses(d.podTemplate, d.change, func(l loss) bool { return l.pool() == nil || l.pool() == d.pool })
 		x.addUnknowns(d.pods, d.pool.after)
 	case shut != nil:
-		for _, g := range those(shut, (*nodeGroup).isChanged) {
-			x.addObstacles(runFilters(d.pod, g), nil, d.pool.before[0], g)
-		}
-		if x.causes == nil && d.edit != nil {
-			x.addWorkload(d.podTemplate)
+		for _, g := range shut {
+			if d.before().mayRunOn(g) {
+				x.addWorkload(d.podTemplate)
+			} else {
+				x.addObstacles(runFilters(d.pod, g), nil, d.pool.before[0], g)
+			}
 		}
 		x.note(Cause{CauseUnknown, d.pool.name, ""})
 		x.conclude(say("%s stays on %s but loses some of its nodes%s", it, poolText(d.pool.name), advise(NeedNothing, "; give those a pool name of their own to see it as Dropped")))
@@ -201,7 +202,7 @@ func (d daemonOnPool) dropped() Finding {
 		x.addLosses(d.podTemplate, d.change, func(l loss) bool { return l.pool() == d.pool })
 	}
 	if i := slices.IndexFunc(x.changes, func(s statement) bool { return s.cause.Kind == CauseWorkload }); i >= 0 {
-		x.changes[i].effect = say("and %s", hindrances(d.pod, []*poolChange{d.pool})[0])
+		x.changes[i].explain(hindrances(d.pod, []*poolChange{d.pool})[0])
 	}
 	for _, pool := range d.ranOn {
 		for _, u := range assumedOf(d.podTemplate, pool) {

@@ -41,9 +41,12 @@ func (x *explanation) addWorkload(t *podTemplate) {
 		x.add(Cause{Kind: CauseWorkload, Detail: field}, func() (Sentence, Sentence) { return fact, nil })
 	}
 	if t.isNew {
-		if t.wasIdle {
+		switch {
+		case t.wasIdle:
 			add(fieldReplicas, say("%s had no replicas before", it))
-		} else {
+		case x.lone:
+			add("", nil)
+		default:
 			add("", say("%s is new", it))
 		}
 		return

@@ -5,6 +5,7 @@ import "slices"
 // An explanation gathers the causes of one finding, each with its sentence.
 type explanation struct {
 	certain bool // leave out what the change only may do
+	lone    bool // there is nothing before the change, so that to be new is no news
 	nowhere bool // no replica can run
 
 	causes  []Cause
@@ -18,6 +19,7 @@ type explanation struct {
 type statement struct {
 	cause        Cause
 	fact, effect Sentence // the effect may be nil
+	instead      Sentence // if set, it says the same better than the two
 }
 
 // maxShown is how many reasons of one sort a finding lists, and how many pools
@@ -41,7 +43,7 @@ func (x *explanation) note(c Cause) bool {
 func (x *explanation) add(c Cause, words func() (fact, effect Sentence)) {
 	if x.note(c) && len(x.changes) <= maxShown {
 		fact, effect := words()
-		x.changes = append(x.changes, statement{c, fact, effect})
+		x.changes = append(x.changes, statement{cause: c, fact: fact, effect: effect})
 	}
 }
 
@@ -51,13 +53,24 @@ func (x *explanation) conclude(s Sentence) {
 	}
 }
 
+// explain gives a statement the clause that says why it matters.
+func (s *statement) explain(clause Sentence) {
+	if s.effect = say("and %s", clause); s.fact == nil {
+		s.instead = clause
+	}
+}
+
 func (x *explanation) sentences() []Sentence {
 	var sentences []Sentence
 	for _, s := range x.changes {
-		if s.effect != nil {
-			s.fact = say("%s, %s", s.fact, s.effect)
+		switch {
+		case s.instead != nil:
+			sentences = append(sentences, s.instead)
+		case s.effect != nil:
+			sentences = append(sentences, say("%s, %s", s.fact, s.effect))
+		case s.fact != nil:
+			sentences = append(sentences, s.fact)
 		}
-		sentences = append(sentences, s.fact)
 	}
 	return slices.Concat(abridge(sentences), abridge(x.closing))
 }

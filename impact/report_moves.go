@@ -159,6 +159,7 @@ func (l loss) supplyOf(p *pod, g *nodeGroup, s status) supply {
 	for i := range 3 {
 		all[3+i] = all[i] / float64(cells)
 	}
+	all[3] = max(all[3], min(float64(nodes.hi)/float64(cells), 1)) // each cell needs a node, however much one holds
 	return all
 }
 

@@ -51,12 +51,14 @@ func dueOf(t *podTemplate, c *change) tally {
 	if t.edit == nil {
 		return ran
 	}
-	due.most = min(due.most, ran.most+max(t.wanted()-t.old.wanted(), 0))
+	var sum span
 	for i, p := range t.pods {
 		if j := slices.Index(t.old.pods, p.was); j >= 0 {
 			due.pods[i] = due.pods[i].atMost(ran.pods[j].plus(exactly(max(p.replicas-p.was.replicas, 0))))
 		}
+		sum = sum.plus(due.pods[i])
 	}
+	due.most = min(sum.hi, ran.most+max(t.wanted()-t.old.wanted(), 0))
 	return due
 }
 
@@ -69,7 +71,7 @@ func replicaFindings(t *podTemplate, c *change) []Finding {
 	if v.outcome == "" || v.outcome == Unsure && !t.isInDoubt(c) {
 		return nil
 	}
-	x := explanation{certain: v.outcome == Stranded, nowhere: v.most == 0}
+	x := explanation{certain: v.outcome == Stranded, lone: c.isCheck, nowhere: v.most == 0}
 	if t.isNew {
 		x.addWorkload(t)
 	} else {

@@ -22,11 +22,15 @@ func addSubstitutes(x *explanation, pods []*pod, c *change) {
 			}
 		}
 	}
-	if need := unmetNeed(pods[0], c.after.groups); need != nil && first.Kind == CauseNodes {
-		x.changes[lost].effect = say("and no other pool has what %s needs: %s", it, need.needed())
+	switch need := unmetNeed(pods[0], c.after.groups); {
+	case c.after.groups == nil:
+		x.changes[lost].explain(say("no pool is left for %s", it))
 		return
-	} else if need != nil {
-		x.changes[lost].effect = say("and no pool has what %s needs: %s", it, need.needed())
+	case need != nil && first.Kind == CauseNodes:
+		x.changes[lost].explain(say("no other pool has what %s needs: %s", it, need.needed()))
+		return
+	case need != nil:
+		x.changes[lost].explain(say("no pool has what %s needs: %s", it, need.needed()))
 		return
 	}
 	explained := func(pool *poolChange) bool {
@@ -34,7 +38,7 @@ func addSubstitutes(x *explanation, pods []*pod, c *change) {
 	}
 	for i, s := range hindrances(pods[0], those(c.pools, func(pool *poolChange) bool { return !explained(pool) })) {
 		if i == 0 && (first.Kind == CauseWorkload || len(x.causes) == named && !pods[0].mayRunOn(c.after.groups...)) {
-			x.changes[lost].effect = say("and %s", s)
+			x.changes[lost].explain(s)
 		} else {
 			x.conclude(s)
 		}

@@ -83,7 +83,7 @@ func withinKnowledge(findings []Finding, unknown Unknown) (known []Finding) {
 		switch {
 		case f.Outcome == Unsure || f.Outcome == Unplaced:
 		case unknown&UnknownPods != 0:
-			doubt = say("%s is only taken to have such pods%s", it, advise(NeedWorkload, ""))
+			doubt = say("%s is of a kind that is not known, so its pods are a guess%s", it, advise(NeedWorkload, ""))
 		case f.Outcome == Evicted && slices.ContainsFunc(f.Causes, func(c Cause) bool { return c.Kind == CauseTaint }):
 			doubt = say("%s may have tolerations that are not known%s", it, advise(NeedWorkload, ""))
 		}

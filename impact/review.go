@@ -36,7 +36,7 @@ func Compare(before, after Cluster) ([]Finding, error) {
 		return nil, err
 	}
 	c := pair(before.Pools, after.Pools, ws)
-	c.partial = before.Partial || after.Partial
+	c.partial, c.isCheck = before.Partial || after.Partial, len(before.Pools)+len(before.Workloads) == 0
 
 	for _, t := range ws.after {
 		markLosses(t, c)

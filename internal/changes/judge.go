@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -60,6 +61,10 @@ func (s *Score) Judge(c *Change, before, after []impact.Pool, standard Standard)
 		standard := standard
 		// Volumes with a spread over hosts are only bounded: in general the scheduler's choices decide.
 		if w.volumeZones != nil && slices.ContainsFunc(w.spreads(), onHosts) {
+			standard = min(standard, Sized)
+		}
+		// What ran does not show that an edit takes some nodes of a pool from a DaemonSet.
+		if old := c.earlier(w); w.Kind == "DaemonSet" && old != nil && !reflect.DeepEqual(old.Spec, w.Spec) {
 			standard = min(standard, Sized)
 		}
 		if c.earlier(w) == nil && standard < Exact { // what is unknown raises no doubt about a new workload
