@@ -41,16 +41,17 @@ func reviewBy(as string, args []string) []string {
 }
 
 // measure runs the command lines one after another. What each prints must hold want,
-// so that a run which skips its work cannot pass for a fast one.
-func measure(b *testing.B, want string, lines ...[]string) {
-	var seconds, peak float64
+// so that a run which skips its work cannot pass for a fast one. It returns their peak
+// of memory, which is never below that of this process.
+func measure(b *testing.B, want string, lines ...[]string) (peak float64) {
+	var seconds float64
 	for b.Loop() {
 		for _, line := range lines {
 			process := exec.Command(line[0], line[1:]...)
 			process.Stderr = os.Stderr
 			out, err := process.Output()
 			require.NoError(b, err)
-			require.True(b, bytes.Contains(out, []byte(want)), "no %q in %.2000s", want, out)
+			require.True(b, bytes.Contains(out, []byte(want)), "no %q in %.300s", want, out)
 			seconds += (process.ProcessState.UserTime() + process.ProcessState.SystemTime()).Seconds()
 			peak = max(peak, float64(process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss))
 		}
@@ -59,7 +60,7 @@ func measure(b *testing.B, want string, lines ...[]string) {
 		peak *= 1024
 	}
 	b.ReportMetric(seconds/float64(b.N), "cpu-sec/op")
-	b.ReportMetric(peak, "peak-B")
+	return peak
 }
 
 // program returns the one that a variable of the environment names.
@@ -131,9 +132,9 @@ func BenchmarkKubectlJSON(b *testing.B) {
 					args = []string{"--before", file(b, nodePool("p", ""), linuxClass), "--after", file(b, nodePool("p", "taints: [{key: k, effect: NoSchedule}]"), linuxClass)}
 				}
 				args = append(args, dump(b, pods/10, holds))
-				b.Run("by=ours", func(b *testing.B) { measure(b, "Stranded", reviewBy("ours", args)) })
+				b.Run("by=ours", func(b *testing.B) { b.ReportMetric(measure(b, "nowhere to run", reviewBy("ours", args)), "peak-B") })
 				if pods <= 30_000 { // beyond that it needs 5 GiB
-					b.Run("by=peer", func(b *testing.B) { measure(b, "", reviewBy("peer", args)) })
+					b.Run("by=peer", func(b *testing.B) { b.ReportMetric(measure(b, "", reviewBy("peer", args)), "peak-B") })
 				}
 			})
 		}
@@ -148,7 +149,7 @@ func BenchmarkFindings(b *testing.B) {
 		}
 		for _, format := range formats {
 			args := closing(b, "-o", format, file(b, manifests.String()))
-			b.Run(fmt.Sprintf("input=%s/size=%d/by=ours", format, n), func(b *testing.B) { measure(b, "Stranded", reviewBy("ours", args)) })
+			b.Run(fmt.Sprintf("input=%s/size=%d/by=ours", format, n), func(b *testing.B) { measure(b, "app-100", reviewBy("ours", args)) })
 		}
 	}
 }
@@ -198,8 +199,8 @@ func BenchmarkNodePools(b *testing.B) {
 	args := []string{"--before", file(b, before...), "--after", file(b, after...), file(b, workloads...)}
 
 	name := fmt.Sprintf("input=nodepools/size=%d/by=", n)
-	b.Run(name+"ours", func(b *testing.B) { measure(b, "Stranded", reviewBy("ours", args)) })
+	b.Run(name+"ours", func(b *testing.B) { measure(b, "25 workloads will have nowhere to run", reviewBy("ours", args)) })
 	b.Run(name+"peer", func(b *testing.B) {
-		measure(b, "Stranded", append([]string{program(b, "PLACEMENT_RELEASED"), "review", "--fail-on", "none"}, args...))
+		measure(b, "25 workloads will have nowhere to run", append([]string{program(b, "PLACEMENT_RELEASED"), "review", "--fail-on", "none"}, args...))
 	})
 }

@@ -180,7 +180,7 @@ func TestLiveOnlyLists(t *testing.T) {
 		assert.Equal(t, http.MethodGet, r.Method)
 		switch r.URL.Path {
 		case "/api/v1/pods":
-			_, _ = fmt.Fprint(w, `{"apiVersion": "v1", "kind": "PodList", "items": [{"metadata": {"name": "a"}, "spec": {}}]}`)
+			_, _ = fmt.Fprint(w, `{"apiVersion": "v1", "kind": "PodList", "items": [{"metadata": {"name": "a", "uid": "a", "ownerReferences": [{"kind": "ReplicaSet", "name": "r", "controller": true}]}, "spec": {}}]}`)
 		case "/apis/karpenter.sh/v1/nodepools":
 			http.NotFound(w, r)
 		case "/apis/karpenter.sh/v1beta1/nodepools":
