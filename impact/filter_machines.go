@@ -3,8 +3,6 @@ package impact
 import (
 	"math/big"
 	"slices"
-
-	"github.com/placement/placement"
 )
 
 // fitOnMachines is filterResources for a group that picks among machines. One of them
@@ -22,8 +20,7 @@ func (p *pod) fitOnMachines(g *nodeGroup) status {
 		if !ofPool.possible() {
 			continue // filterLabels says why
 		}
-		may, sure := g.machinesFor(t)
-		fits := false
+		may := g.machinesFor(t)
 		for m := range g.menu.in(may) {
 			if !p.mayFitOn(g, m.size) {
 				continue
@@ -32,9 +29,7 @@ func (p *pod) fitOnMachines(g *nodeGroup) status {
 			if !s.possible() {
 				continue
 			}
-			if fits = true; sure.Bit(g.menu.index[m.Machine]) == 0 {
-				s.add(g.unsaidBy(m, t))
-			}
+			s.add(g.unsaidBy(m, t))
 			if len(p.allTerms()) > 1 { // Another term may be certain of the pool, and have no machine.
 				s.add(status{unknowns: ofPool.unknowns})
 			}
@@ -44,7 +39,7 @@ func (p *pod) fitOnMachines(g *nodeGroup) status {
 			}
 			found = true
 		}
-		if !fits && !found {
+		if !found {
 			refusals = append(refusals, p.lackOf(g, may, i))
 		}
 	}
@@ -54,29 +49,18 @@ func (p *pod) fitOnMachines(g *nodeGroup) status {
 	return best
 }
 
-// machinesFor returns the machines that may satisfy a term, and those that certainly do.
-func (g *nodeGroup) machinesFor(t term) (may, sure *big.Int) {
-	may, sure = g.menu.members, g.menu.members
-	narrow := func(s matching, settled bool) {
-		possible := new(big.Int).Or(s.yes, s.silent)
-		if may = new(big.Int).And(may, possible); settled {
-			sure = new(big.Int).And(sure, possible)
-		} else {
-			sure = new(big.Int).And(sure, s.yes)
-		}
+// machinesFor returns the machines that may satisfy a term.
+func (g *nodeGroup) machinesFor(t term) *big.Int {
+	may := g.menu.mayMatch(t)
+	if g == g.whole {
+		return may
 	}
 	for key, value := range g.Labels {
 		if _, always := g.whole.Labels[key]; !always && g.menu.describes(key) { // a spread has split the group by it
-			one := placement.Requirements{oneOf(key, value)}
-			narrow(g.menu.having(key, one.Keeper(), valuesOf(one)), false)
+			may = g.menu.withValue(may, key, value)
 		}
 	}
-	for _, c := range t.clauses {
-		if g.menu.describes(c.key) {
-			narrow(g.menu.selectedBy(c), g.settles(c))
-		}
-	}
-	return may, sure
+	return may
 }
 
 // settles reports whether what g states satisfies a clause, whatever its machines leave unsaid.
@@ -90,7 +74,7 @@ func (g *nodeGroup) settles(c *clause) bool {
 // unsaidBy returns the labels of a term that a machine may or may not have.
 func (g *nodeGroup) unsaidBy(m *machine, t term) (s status) {
 	for _, c := range t.clauses {
-		if _, has := m.Labels[c.key]; !has && !slices.Contains(m.Lacks, c.key) && g.menu.describes(c.key) && !g.settles(c) {
+		if _, has := m.Labels[c.key]; !has && g.menu.describes(c.key) && !slices.Contains(m.Lacks, c.key) && !g.settles(c) {
 			s.restsOn(unknownOf(c.key, g))
 		}
 	}

@@ -3,6 +3,7 @@ package impact
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -18,8 +19,9 @@ import (
 type catalog struct {
 	machines []*machine
 	index    map[*Machine]int
-	byClause map[*clause]matching
-	byText   map[string]matching
+	columns  map[string]*column
+	selected map[*valueset.Set]*big.Int
+	menus    map[string]*menu
 }
 
 type machine struct {
@@ -27,11 +29,8 @@ type machine struct {
 	size *nodeSize
 }
 
-// A matching holds the machines that satisfy a clause, and those that do not say.
-type matching struct{ yes, silent *big.Int }
-
 func newCatalog(pools []Pool) *catalog {
-	c := &catalog{index: map[*Machine]int{}, byClause: map[*clause]matching{}, byText: map[string]matching{}}
+	c := &catalog{index: map[*Machine]int{}, columns: map[string]*column{}, selected: map[*valueset.Set]*big.Int{}, menus: map[string]*menu{}}
 	var all []*machine
 	for i := range pools {
 		for _, m := range pools[i].Machines {
@@ -96,49 +95,74 @@ func (c *catalog) in(set *big.Int) iter.Seq[*machine] {
 	}
 }
 
-func (c *catalog) selectedBy(cl *clause) matching {
-	s, done := c.byClause[cl]
-	if !done {
-		s = c.having(cl.key, cl.requirements.Keeper(), cl.values)
-		c.byClause[cl] = s
-	}
-	return s
+// A column is what the machines say of one label.
+type column struct {
+	byValue        map[string][]int
+	absent, silent *big.Int
 }
 
-// having returns the machines whose label has one of some values. text is equal for equal values.
-func (c *catalog) having(key, text string, values *valueset.Set) matching {
-	s, done := c.byText[text]
-	if done {
-		return s
+func (c *catalog) column(key string) *column {
+	if c.columns[key] == nil {
+		col := &column{map[string][]int{}, new(big.Int), new(big.Int)}
+		for i, m := range slices.Backward(c.machines) {
+			if value, has := m.Labels[key]; has {
+				col.byValue[value] = append(col.byValue[value], i)
+			} else if slices.Contains(m.Lacks, key) {
+				col.absent.SetBit(col.absent, i, 1)
+			} else {
+				col.silent.SetBit(col.silent, i, 1)
+			}
+		}
+		c.columns[key] = col
 	}
-	s = matching{new(big.Int), new(big.Int)}
-	for i, m := range slices.Backward(c.machines) {
-		if value, has := m.Labels[key]; !has && !slices.Contains(m.Lacks, key) {
-			s.silent.SetBit(s.silent, i, 1)
-		} else if values.Admits(value, has) {
-			s.yes.SetBit(s.yes, i, 1)
+	return c.columns[key]
+}
+
+// having returns the machines that are known to have one of some values of a label.
+func (c *catalog) having(key string, values *valueset.Set) *big.Int {
+	set, done := c.selected[values]
+	if done {
+		return set
+	}
+	col, set := c.column(key), new(big.Int)
+	if values.Admits("", false) {
+		set.Set(col.absent)
+	}
+	admitted := values.Listed()
+	if admitted == nil {
+		admitted = those(slices.Collect(maps.Keys(col.byValue)), func(value string) bool { return values.Admits(value, true) })
+	}
+	for _, value := range admitted {
+		for _, i := range col.byValue[value] {
+			set.SetBit(set, i, 1)
 		}
 	}
-	c.byText[text] = s
-	return s
+	c.selected[values] = set
+	return set
 }
 
-// A menu is the machines that one group picks among. A nil menu describes no label.
+// A menu is the machines that some groups pick among. A nil menu describes no label.
 type menu struct {
 	*catalog
 	members *big.Int
-	keys    map[string]bool // whether some member says anything of a label, for those asked so far
+	id      string               // its members, as text
+	keys    map[string]bool      // whether some member says anything of a label, for those asked so far
+	byTerm  map[*clause]*big.Int // the result of mayMatch, by a term's first clause
 }
 
 func (c *catalog) menuOf(machines []*Machine) *menu {
 	if len(machines) == 0 {
 		return nil
 	}
-	m := &menu{c, new(big.Int), map[string]bool{}}
+	members := new(big.Int)
 	for _, each := range machines {
-		m.members.SetBit(m.members, c.index[each], 1)
+		members.SetBit(members, c.index[each], 1)
 	}
-	return m
+	id := members.Text(32)
+	if c.menus[id] == nil {
+		c.menus[id] = &menu{c, members, id, map[string]bool{}, map[*clause]*big.Int{}}
+	}
+	return c.menus[id]
 }
 
 // describes reports whether a label is up to the machine.
@@ -148,17 +172,52 @@ func (m *menu) describes(key string) bool {
 	}
 	said, asked := m.keys[key]
 	if !asked {
-		said = !isWithin(m.members, m.having(key, key, anyValue).silent)
+		said = !isWithin(m.members, m.column(key).silent)
 		m.keys[key] = said
 	}
 	return said
+}
+
+// mayMatch returns the members that a term does not rule out.
+func (m *menu) mayMatch(t term) *big.Int {
+	if len(t.clauses) == 0 {
+		return m.members
+	}
+	may, done := m.byTerm[t.clauses[0]]
+	if !done {
+		may = m.members
+		for _, c := range t.clauses {
+			may = m.narrow(may, c.key, c.values)
+		}
+		m.byTerm[t.clauses[0]] = may
+	}
+	return may
+}
+
+// narrow returns the machines of a set that may have one of some values of a label.
+func (m *menu) narrow(set *big.Int, key string, values *valueset.Set) *big.Int {
+	if !m.describes(key) {
+		return set
+	}
+	may := new(big.Int).Or(m.having(key, values), m.column(key).silent)
+	return may.And(may, set)
+}
+
+// withValue is narrow for one value.
+func (m *menu) withValue(set *big.Int, key, value string) *big.Int {
+	col := m.column(key)
+	may := new(big.Int).Set(col.silent)
+	for _, i := range col.byValue[value] {
+		may.SetBit(may, i, 1)
+	}
+	return may.And(may, set)
 }
 
 func isWithin(set, other *big.Int) bool { return new(big.Int).AndNot(set, other).Sign() == 0 }
 
 // allSatisfy reports whether a clause holds whichever machine is picked, as far as that is up to the machine.
 func (m *menu) allSatisfy(c *clause) bool {
-	return !m.describes(c.key) || isWithin(m.members, m.selectedBy(c).yes)
+	return !m.describes(c.key) || isWithin(m.members, m.having(c.key, c.values))
 }
 
 // text is equal for menus of the same machines.
@@ -166,7 +225,7 @@ func (m *menu) text() string {
 	if m == nil {
 		return ""
 	}
-	return " " + m.members.Text(32)
+	return " " + m.id
 }
 
 // keeps reports whether m has each machine of old, with no less of anything.

@@ -11,13 +11,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/placement/placement"
 	"github.com/placement/placement/cmd/placement/internal/declared"
 	"github.com/placement/placement/cmd/placement/internal/machine"
 	"github.com/placement/placement/impact"
 	"github.com/placement/placement/internal/order"
 	"github.com/placement/placement/internal/stated"
+	"github.com/placement/placement/internal/syntax"
 	"github.com/placement/placement/internal/valueset"
+	"github.com/placement/placement/internal/wellknown"
 )
 
 // A catalog is the machines that a pool can pick among, before its own requirements.
@@ -28,10 +29,10 @@ type catalog struct {
 	Uncounted    string   // one that every machine has, in an amount that is not known
 }
 
-// A choice is a machine of a catalog. Its Type is zero if the tables lack it.
+// A choice is a machine of a catalog. Its Type is nil if the tables lack it.
 type choice struct {
 	*impact.Machine
-	Type machine.Type
+	Type *machine.Type
 }
 
 func newCatalog(p machine.Provider, s machine.Settings, n declared.Needs) catalog {
@@ -40,14 +41,14 @@ func newCatalog(p machine.Provider, s machine.Settings, n declared.Needs) catalo
 }
 
 // Most pools of a cluster share a catalog, which takes milliseconds to work out.
-var catalogs, labelled sync.Map
+var catalogs, labelled, knownNames sync.Map
 
-func remembered(cache *sync.Map, key any, compute func() []choice) []choice {
+func remembered[T any](cache *sync.Map, key any, compute func() T) T {
 	known, ok := cache.Load(key)
 	if !ok {
 		known, _ = cache.LoadOrStore(key, compute())
 	}
-	return known.([]choice)
+	return known.(T)
 }
 
 // labelledMachines returns all that a provider launches, with no amounts, the largest first.
@@ -55,7 +56,7 @@ func labelledMachines(p machine.Provider) []choice {
 	return remembered(&labelled, p, func() (all []choice) {
 		for _, t := range p.Cloud().Types() {
 			if p.Offers(t) {
-				all = append(all, choice{withLabels(t.Name, p.Labels(t)), t})
+				all = append(all, choice{withLabels(t.Name, p.Labels(t)), &t})
 			}
 		}
 		slices.SortStableFunc(all, func(a, b choice) int { return cmp.Or(b.Type.CPUs-a.Type.CPUs, b.Type.MemoryMiB-a.Type.MemoryMiB) })
@@ -110,17 +111,20 @@ func (c catalog) named(values func(key string) []string) (more []choice) {
 		if len(names) == 0 {
 			continue
 		}
-		known := map[string]bool{}
-		for _, m := range slices.Concat(labelledMachines(c.Provider), more) {
-			known[m.Labels[key]] = true
-		}
+		known := remembered(&knownNames, string(c.Provider)+key, func() map[string]bool {
+			known := map[string]bool{}
+			for _, m := range labelledMachines(c.Provider) {
+				known[m.Labels[key]] = true
+			}
+			return known
+		})
 		for _, name := range names {
 			switch t, ok := c.Provider.Cloud().Lookup(name); {
-			case known[name] || (placement.Labels{key: name}).Validate() != nil:
+			case known[name] || !syntax.IsValue(name) || slices.ContainsFunc(more, func(m choice) bool { return m.Labels[key] == name }):
 			case !ok:
 				more = append(more, choice{Machine: withLabels(name, c.Provider.LabelsOfName(key, name))})
 			case t.Name == name && key == corev1.LabelInstanceTypeStable && c.Provider.Offers(t): // a custom type
-				more = append(more, c.sized(choice{withLabels(name, c.Provider.Labels(t)), t}))
+				more = append(more, c.sized(choice{withLabels(name, c.Provider.Labels(t)), &t}))
 			}
 		}
 	}
@@ -129,7 +133,10 @@ func (c catalog) named(values func(key string) []string) (more []choice) {
 
 // allowedBy returns the machines that may have the labels that g states.
 func allowedBy(g declared.Group, machines []choice) (allowed []choice) {
-	keys := g.Keys()
+	keys := slices.DeleteFunc(g.Keys(), func(key string) bool {
+		return !wellknown.DescribesMachine(key) || key == capacityType || key == corev1.LabelOSStable // which no type decides
+	})
+	allowed = make([]choice, 0, len(machines))
 	sets := make([]*valueset.Set, len(keys))
 	for i, key := range keys {
 		sets[i] = stated.Set(g.Stated(key))
@@ -150,14 +157,15 @@ next:
 // there is any. It returns the names that g lists and the tables lack.
 func (c catalog) pick(g *declared.Group, n declared.Needs, fits func(machine.Type) bool) (unknown []string, ok bool) {
 	picked := slices.DeleteFunc(allowedBy(*g, slices.Concat(c.machines(), c.named(g.Values))), func(m choice) bool {
-		return m.Type.Name != "" && !fits(m.Type)
+		return m.Type != nil && !fits(*m.Type)
 	})
 	accelerated, architectures := false, map[string]bool{}
 	for _, m := range picked {
-		if m.Type.Name == "" {
+		if m.Type == nil {
 			unknown = append(unknown, m.Name)
+		} else {
+			accelerated, architectures[m.Type.Arch] = accelerated || m.Type.HasAccelerator(), true
 		}
-		accelerated, architectures[m.Type.Arch] = accelerated || m.Type.HasAccelerator(), true
 		g.Machines = append(g.Machines, m.Machine)
 	}
 	g.Allocatable, g.MinAllocatable = largest(g.Machines)
@@ -166,14 +174,14 @@ func (c catalog) pick(g *declared.Group, n declared.Needs, fits func(machine.Typ
 	for _, m := range allowedBy(*g, c.named(func(key string) []string {
 		return slices.DeleteFunc(slices.Clone(n.Labels[key]), func(name string) bool { return slices.Contains(g.Values(key), name) })
 	})) {
-		if m.Type.Name == "" {
+		if m.Type == nil {
 			m.MinAllocatable = corev1.ResourceList{}
 			for name := range g.Allocatable {
 				m.MinAllocatable[name] = resource.Quantity{}
 			}
 			m.Allocatable = maps.Clone(g.Allocatable)
 		}
-		if m.Type.Name == "" || fits(m.Type) {
+		if m.Type == nil || fits(*m.Type) {
 			g.Machines = append(g.Machines, m.Machine)
 		}
 	}

@@ -153,6 +153,9 @@ func (np NodePool) required(p *declared.Pool) (g declared.Group, possible bool) 
 
 // affords reports whether one machine of a type is within the limits. Karpenter counts its capacity.
 func (np NodePool) affords(t machine.Type) bool {
+	if len(np.Limits.Value) == 0 {
+		return true
+	}
 	within := func(name corev1.ResourceName, amount float64) bool {
 		limit, limited := np.Limits.Value[name]
 		return !limited || amount <= limit.AsApproximateFloat64()

@@ -27,11 +27,11 @@ func (np NodePool) Drifts(before *declared.Pool) (some, all bool) {
 	machines := allowedBy(was, slices.Concat(labelledMachines(c.Provider), c.named(was.Values)))
 	for _, key := range now.Keys() {
 		had, allowed := stated.Set(was.Stated(key)), stated.Set(now.Stated(key))
-		undecided := machines == nil || slices.ContainsFunc(machines, func(m choice) bool { return m.Labels[key] == "" && !slices.Contains(m.Lacks, key) })
+		undecided := len(machines) == 0 || slices.ContainsFunc(machines, func(m choice) bool { return m.Labels[key] == "" && !slices.Contains(m.Lacks, key) })
 		some, all = some || undecided && !had.Within(allowed), all || !had.Meets(allowed)
 	}
 	kept := allowedBy(now, machines)
-	all = all || machines != nil && kept == nil
+	all = all || len(machines) > 0 && len(kept) == 0
 	return some || all || len(kept) < len(machines), all
 }
 
