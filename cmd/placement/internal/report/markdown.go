@@ -56,7 +56,7 @@ func writeMarkdown(o outline, most, width int) *markdownWriter {
 		w.list(0, o.problems)
 	}
 	w.blocks(o.blocks)
-	w.unread(o.unread)
+	w.unread(o.unread, o.failsOnUnread)
 	if n := len(o.notChecked); n > 0 {
 		w.fold(true, fmt.Sprintf("Not checked (%d)", n), func() { w.list(0, o.notChecked) })
 	}
@@ -189,23 +189,23 @@ func (w *markdownWriter) block(b block) {
 
 // part leaves open what holds for all of its workloads, and folds a long list of them.
 func (w *markdownWriter) part(p part) {
-	if p.shared.lead == nil {
-		for _, l := range p.shared.reasons {
-			w.paragraph(l)
+	// These are prose, so that the list after them is only of workloads.
+	if lead, sentences := p.shared.lines(); len(sentences) > 0 {
+		for _, l := range sentences {
+			lead = compose("%s %s", lead, l)
 		}
-	} else {
-		w.paragraph(p.shared.lead)
-		w.printf("\n")
-		w.list(0, p.shared.reasons)
+		w.paragraph(lead)
 	}
 	items := itemsOf(p.runs)
 	if linesIn(p.runs) <= openLines && p.omitted == 0 && (p.fails || !isDoubt(p.outcome) || len(items) == 1) {
-		if p.shared.lead != nil {
-			w.paragraph(prose("They are:")) // or the two lists would be one
-		}
 		w.printf("\n")
 		w.runs(0, p.runs, true)
 		return
+	}
+	if example := p.runs[0]; len(example.reasons) > 0 {
+		w.paragraph(compose("For %s, as an example:", name(example.items[0].name)))
+		w.printf("\n")
+		w.list(0, example.sentences())
 	}
 	names := distinct(each(items[:min(len(items), few)], func(it item) line { return name(it.name) }), line.String)
 	if rest := len(items) + p.omitted - len(names); rest > 0 {
@@ -251,11 +251,11 @@ func (w *markdownWriter) runs(indent int, runs []run, withPlaces bool) {
 				w.bullet(indent, it.title())
 			}
 		}
-		if r.lead != nil {
-			w.bullet(indent+1, r.lead)
-			w.list(indent+2, r.reasons)
+		if lead, sentences := r.lines(); lead != nil {
+			w.bullet(indent+1, lead)
+			w.list(indent+2, sentences)
 		} else {
-			w.list(indent+1, r.reasons)
+			w.list(indent+1, sentences)
 		}
 	}
 	w.leftOut(indent, left)
@@ -270,16 +270,19 @@ func (w *markdownWriter) yaml(lines []string) {
 	w.printf("\n```yaml\n%s\n```\n", strings.Join(lines, "\n"))
 }
 
-func (w *markdownWriter) unread(sorts []unreadSort) {
+// unread is folded, since the coverage has the counts, unless it is short and fails the review.
+func (w *markdownWriter) unread(sorts []unreadSort, fails bool) {
 	if len(sorts) == 0 {
 		return
 	}
-	w.heading(prose(unreadHeading))
 	lines, things := len(sorts), 0
 	for _, s := range sorts {
 		lines, things = lines+linesIn(s.runs), things+s.size
 	}
-	w.fold(lines > openLines, fmt.Sprint("Show all ", things), func() {
+	if fails {
+		w.heading(prose(unreadHeading))
+	}
+	w.fold(!fails || lines > openLines, fmt.Sprintf("Not read (%d)", things), func() {
 		bullets(w, 0, sorts, func(s unreadSort) {
 			w.bullet(0, s.summary)
 			w.runs(1, s.runs, true)

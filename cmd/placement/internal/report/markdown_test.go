@@ -130,6 +130,14 @@ func TestDetailFolds(t *testing.T) {
 	assert.Contains(t, open, "<code>shop/w2</code> and 27 more")
 	assert.Contains(t, open, "is deleted, and it could run there")
 	assert.NotRegexp(t, "shop/w3|CPU", open)
+
+	out := markdown(t, result(many(30, func(name string) check.Finding {
+		f := blocked(name, "a")
+		f.Source = "values.yaml"
+		return f
+	})...))
+	assert.Contains(t, out, "For `shop/w0`, as an example:\n\n- The budget `w0` allows no eviction.\n\n<details>")
+	assert.Equal(t, 1, strings.Count(out, "values.yaml:7"), "they are all in one place")
 }
 
 func TestAReportWithNothingToSayIsMarked(t *testing.T) {

@@ -27,7 +27,7 @@ type outline struct {
 	unread            []unreadSort
 	notChecked        []line
 
-	fails bool
+	fails, failsOnUnread bool
 }
 
 // isQuiet reports whether a reader would learn nothing about the change.
@@ -59,7 +59,7 @@ func outlineOf(result *check.Result, verbose bool) outline {
 	r := reviewOf(result, verbose)
 	o := outline{
 		verdict: r.verdict(), coverage: r.coverage(), problems: each(r.Problems, prose), blocks: r.blocks(),
-		unread: r.unreadSorts(), notChecked: each(r.NotChecked, prose), fails: r.Fails(),
+		unread: r.unreadSorts(), notChecked: each(r.NotChecked, prose), fails: r.Fails(), failsOnUnread: r.Gate.Unread,
 	}
 	if !r.Alone {
 		o.changes, o.edits = r.changes(), r.edits()

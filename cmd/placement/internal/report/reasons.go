@@ -11,23 +11,26 @@ import (
 // mostReasons is how many reasons a workload has, unless the report is verbose.
 const mostReasons = 4
 
-// An explanation is some reasons, with the words that say whose they are.
+// An explanation is some reasons, with the words that say whose they are. None of
+// them has a capital or a full stop yet.
 type explanation struct {
-	lead    line // may be empty
+	whose   line // such as "for each"; may be empty
 	reasons []line
 }
 
-// explain makes sentences of reasons. A lead such as "for each" shares the line of a single one.
-func explain(lead line, reasons []line) explanation {
+func (x explanation) sentences() []line {
+	return each(x.reasons, func(l line) line { return l.sentence(".") })
+}
+
+// lines returns the sentences, and the lead that they stand under if they need one.
+func (x explanation) lines() (lead line, sentences []line) {
 	switch {
-	case len(reasons) == 0:
-		return explanation{}
-	case lead != nil && len(reasons) == 1:
-		lead, reasons = nil, []line{compose("%s, %s", lead, reasons[0])}
-	case lead != nil:
-		lead = lead.sentence(":")
+	case x.whose == nil || len(x.reasons) == 0:
+		return nil, x.sentences()
+	case len(x.reasons) == 1:
+		return nil, []line{compose("%s, %s", x.whose, x.reasons[0]).sentence(".")}
 	}
-	return explanation{lead, each(reasons, func(l line) line { return l.sentence(".") })}
+	return x.whose.sentence(":"), x.sentences()
 }
 
 // forEach is the lead of the reasons that n items in a longer list share.
@@ -68,15 +71,16 @@ func (r review) runs(entries []entry) (shared explanation, runs []run) {
 			lead = compose("for %s, and likewise for the others", name(one.name))
 		}
 		own := r.abridge(those(one.sentences, func(s impact.Sentence) bool { return !isShared(s) }))
-		runs = append(runs, run{each(same, func(w workload) item { return w.item }), explain(lead, own)})
+		runs = append(runs, run{each(same, func(w workload) item { return w.item }), explanation{lead, own}})
 	}
 	// A workload with no reason of its own would seem to belong to the run after it.
 	slices.SortStableFunc(runs, func(a, b run) int { return min(len(b.reasons), 1) - min(len(a.reasons), 1) })
 
-	shared = explain(prose("for each"), common)
-	if pools := entries[0].pools(); len(pools) > 1 && len(shared.reasons)+len(runs[0].reasons) > 0 {
-		note := compose("The reasons are those on pool %s, and are alike on the others.", name(pools[0]))
-		shared.reasons = append(shared.reasons, note)
+	if len(common) > 0 {
+		shared = explanation{prose("for each"), common}
+	}
+	if pools := entries[0].pools(); len(pools) > 1 && len(common)+len(runs[0].reasons) > 0 {
+		shared.reasons = append(shared.reasons, compose("the reasons are those on pool %s, and are alike on the others", name(pools[0])))
 	}
 	return shared, runs
 }

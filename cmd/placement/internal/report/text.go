@@ -129,11 +129,12 @@ func (w *textWriter) runs(indent int, runs []run) {
 }
 
 func (w *textWriter) explanation(indent int, x explanation) {
-	if x.lead != nil {
-		w.line(indent, plain, x.lead)
+	lead, sentences := x.lines()
+	if lead != nil {
+		w.line(indent, plain, lead)
 		indent++
 	}
-	for _, l := range x.reasons {
+	for _, l := range sentences {
 		w.line(indent, plain, l)
 	}
 }

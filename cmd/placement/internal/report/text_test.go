@@ -53,8 +53,9 @@ func TestOneCauseOnSeveralPoolsIsOneBlock(t *testing.T) {
 
 	assert.Equal(t, `
 2 workloads block the drain of pools a and b:
-  For each, EKS gives up on pool a.
-  The reasons are those on pool a, and are alike on the others.
+  For each:
+    EKS gives up on pool a.
+    The reasons are those on pool a, and are alike on the others.
   Deployment shop/db      db.yaml:7
     The budget db allows no eviction.
   Deployment shop/queue   queue.yaml:7

@@ -23,7 +23,7 @@ func (r review) unreadSorts() []unreadSort {
 		byReason := groupBy(same, func(u object.Unread) string { return u.Reason })
 		if r.verbose || r.Gate.Unread {
 			return unreadSort{len(same), what.sentence(":"), each(byReason, func(alike []object.Unread) run {
-				return run{each(alike, itemOfUnread), explain(forEach(len(alike)), []line{prose(alike[0].Reason)})}
+				return run{each(alike, itemOfUnread), explanation{forEach(len(alike)), []line{prose(alike[0].Reason)}}}
 			})}
 		}
 		commonest := slices.MaxFunc(byReason, func(a, b []object.Unread) int { return len(a) - len(b) })
