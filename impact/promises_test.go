@@ -224,7 +224,7 @@ func blurred(pools []impact.Pool) []impact.Pool {
 		pools[i].MinAllocatable = corev1.ResourceList{}
 		for _, name := range []corev1.ResourceName{"cpu", "memory"} {
 			q := p.Allocatable[name]
-			pools[i].MinAllocatable[name], p.Allocatable[name] = *resource.NewMilliQuantity(q.MilliValue()*9/10, q.Format), *resource.NewMilliQuantity(q.MilliValue()*11/10, q.Format)
+			pools[i].MinAllocatable[name], p.Allocatable[name] = *resource.NewMilliQuantity(q.MilliValue()*3/4, q.Format), *resource.NewMilliQuantity(q.MilliValue()*5/4, q.Format)
 		}
 	}
 	return pools
