@@ -74,14 +74,18 @@ func (r *Reading) add(o object.Object, m marked, kind string, as impact.Object) 
 		return err
 	}
 	as.Object, as.Unknown = &runtime.Unknown{Raw: raw}, as.Unknown|unknown
-	// A manifest is checked at once, so that a fault can be told from one that was there before.
-	if o.Metadata.UID == "" {
-		if _, err := impact.Workloads(as); err != nil && (r.Secret.Spec || r.Secret.Name) {
-			return errors.New("the API server would refuse a " + o.Kind + " here; the reason could show a sensitive value")
+	r.Objects = append(r.Objects, as)
+	return nil
+}
+
+// Check returns why package impact refuses one of the objects.
+func (r *Reading) Check() error {
+	for _, o := range r.Objects {
+		if _, err := impact.Workloads(o); err != nil && r.Secret != (Secret{}) {
+			return errors.New("the API server would refuse a " + r.ID.Kind + " here; the reason could show a sensitive value")
 		} else if err != nil {
 			return err
 		}
 	}
-	r.Objects = append(r.Objects, as)
 	return nil
 }

@@ -27,19 +27,23 @@ func (r *Reading) infer(o object.Object, m marked, part string, unknown impact.U
 	r.Inferred = true
 	for _, s := range placesIn(m, part, marked{}) {
 		s.unknown |= unknown
-		if r.addStandIns(o, s) == nil {
-			continue
-		}
-		for _, field := range s.template.at("spec").keys() {
-			trial := s
-			trial.template = marked{}.with(s.template.at("spec", field), "spec", field)
-			if new(Reading).addStandIns(o, trial) != nil {
-				s.template = s.template.with(marked{unknown: object.Marks{Whole: true}}, "spec", field)
+		if !accepts(o, s) {
+			s.template = marked{}.taking(s.template, "spec")
+			for _, field := range s.template.at("spec").keys() {
+				if !accepts(o, standIn{like: s.like, template: marked{}.with(s.template.at("spec", field), "spec", field)}) {
+					s.template = s.template.with(marked{unknown: object.Marks{Whole: true}}, "spec", field)
+				}
 			}
 		}
-		s.template = marked{}.taking(s.template, "spec")
-		_ = r.addStandIns(o, s) // each field that is left was accepted
+		if accepts(o, s) {
+			_ = r.addStandIns(o, s) // accepts has just done the same
+		}
 	}
+}
+
+func accepts(o object.Object, s standIn) bool {
+	var trial Reading
+	return trial.addStandIns(o, s) == nil && trial.Check() == nil
 }
 
 // wrappers are the fields between a workload's replicas and its pods' placement.

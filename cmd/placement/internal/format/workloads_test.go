@@ -174,12 +174,13 @@ func TestOnlyASecretThatBearsOnSchedulingMarksAWorkload(t *testing.T) {
 		assert.Equal(t, want, r.Secret, path)
 	}
 	o := manifest(t, "{apiVersion: apps/v1, kind: Deployment, metadata: {name: x}, spec: {template: {spec: {nodeSelector: {tier: s3cr3t!}}}}}")
-	_, err := format.Read(o)
-	require.ErrorContains(t, err, "s3cr3t")
-	o.Secret.Set(object.Marks{Whole: true}, "spec")
-	_, err = format.Read(o)
-	require.Error(t, err)
-	assert.NotContains(t, err.Error(), "s3cr3t")
+	for _, secret := range []bool{false, true} {
+		o.Secret = object.Marks{Whole: secret}
+		r, err := format.Read(o)
+		require.NoError(t, err)
+		require.Error(t, r.Check())
+		assert.Equal(t, !secret, strings.Contains(r.Check().Error(), "s3cr3t"))
+	}
 }
 
 func FuzzWorkloads(f *testing.F) {
@@ -194,12 +195,9 @@ func FuzzWorkloads(f *testing.F) {
 			{Kind: "Deployment"}, {Kind: "PodDisruptionBudget"}, {Group: "ray.io", Kind: "RayCluster"}, {Group: "sparkoperator.k8s.io", Kind: "SparkApplication"},
 			{Group: "postgresql.cnpg.io", Kind: "Cluster"}, {Group: "example.com", Kind: "Other"}, {Group: object.Terraform, Kind: "kubernetes_deployment_v1"},
 		} {
-			// What a format accepts, package impact must.
-			if r, err := format.Read(object.Object{Type: kind, Version: "v1", JSON: data}); err == nil {
-				for _, o := range r.Objects {
-					_, err := impact.Workloads(o)
-					require.NoError(t, err)
-				}
+			// A guess must never be what fails a review.
+			if r, err := format.Read(object.Object{Type: kind, Version: "v1", JSON: data}); err == nil && r.Inferred {
+				require.NoError(t, r.Check())
 			}
 		}
 	})

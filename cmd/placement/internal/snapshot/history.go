@@ -2,11 +2,11 @@ package snapshot
 
 import (
 	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/placement/placement/cmd/placement/internal/format"
 	"github.com/placement/placement/cmd/placement/internal/object"
@@ -31,6 +31,7 @@ type fault struct {
 	err    error
 }
 
+// Error has no Unwrap beside it, so that a fault with its place is told from one of package impact.
 func (f *fault) Error() string {
 	if f.name == "" {
 		return fmt.Sprintf("%s: %v", f.origin, f.err)
@@ -68,22 +69,26 @@ func newEntry(o object.Object, r format.Reading, err error) *entry {
 	if e.rank != stored {
 		e.digest = digestOf(o.JSON)
 	}
-	if err != nil {
+	if err != nil && !r.Secret.Name {
+		e.fault = &fault{o.Origin, o.String(), err}
+	} else if err != nil {
 		e.fault = &fault{origin: o.Origin, err: err}
-		if _, named := errors.AsType[*impact.ObjectError](err); !named && !r.Secret.Name {
-			e.fault.name = o.String()
-		}
 	}
 	return e
 }
 
+// check notes if package impact refuses the entry.
+func (e *entry) check() {
+	if err := e.Check(); err != nil && e.fault == nil {
+		e.fault = &fault{origin: object.Origin{File: e.Objects[0].Origin.File, Line: e.Objects[0].Origin.Line}, err: err}
+	}
+}
+
 // digestOf ignores the order of fields.
 func digestOf(manifest []byte) [8]byte {
-	var data any
-	if json.Unmarshal(manifest, &data) == nil {
-		manifest, _ = json.Marshal(data) // what was decoded can be encoded
-	}
-	sum := sha256.Sum256(manifest)
+	canonical := jsontext.Value(manifest).Clone()
+	_ = canonical.Canonicalize() // on an error it stays as it is, which is as good
+	sum := sha256.Sum256(canonical)
 	return [8]byte(sum[:])
 }
 

@@ -99,8 +99,7 @@ func (s *side) workloads() ([]impact.Workload, error) {
 			objects = append(objects, o)
 		}
 	}
-	workloads, err := impact.Workloads(objects...)
-	return workloads, placed(err)
+	return impact.Workloads(objects...)
 }
 
 // A family knows the owner of each object that has one.

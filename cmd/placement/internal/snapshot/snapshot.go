@@ -3,7 +3,6 @@ package snapshot
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -103,7 +102,14 @@ func (b *Builder) Pair() (*Pair, error) {
 	p := &Pair{traits: map[workloadKey]Traits{}}
 	var poolErr error
 	p.Pools, poolErr = Pools(b.forPools, b.Cluster)
-	before, after, err := b.sides()
+	before, after, err := b.read(p)
+	if _, refused := errors.AsType[*impact.ObjectError](err); refused {
+		// Only each copy alone shows which is at fault, and whether the merge base had that fault.
+		for _, e := range slices.Concat(b.histories...) {
+			e.check()
+		}
+		before, after, err = b.read(p)
+	}
 	if err = errors.Join(poolErr, err); err != nil {
 		return nil, err
 	}
@@ -124,17 +130,18 @@ func (b *Builder) Pair() (*Pair, error) {
 		p.noteTraits(e)
 	}
 	p.Edited = after.edited
-
-	if p.After, err = after.workloads(); err != nil {
-		return nil, err
-	}
-	if p.Before = p.After; !before.isSameAs(after) {
-		if p.Before, err = before.workloads(); err != nil {
-			return nil, err
-		}
-	}
 	p.Unread, p.NotChecked = distinct(b.unread), slices.Concat(b.notes, podlessKinds(podless), p.idleWorkloads())
 	return p, nil
+}
+
+// read gives p its workloads.
+func (b *Builder) read(p *Pair) (before, after side, err error) {
+	before, after, faults := b.sides()
+	p.After, err = after.workloads()
+	if p.Before = p.After; err == nil && !before.isSameAs(after) {
+		p.Before, err = before.workloads()
+	}
+	return before, after, errors.Join(faults, err)
 }
 
 func (p *Pair) noteTraits(e *entry) {
@@ -152,20 +159,4 @@ func distinct(all []object.Unread) []object.Unread {
 		seen[u] = true
 		return repeated
 	})
-}
-
-// placed gives each fault that package impact finds its file and line.
-func placed(err error) error {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
-		return err
-	}
-	var errs []error
-	for _, err := range joined.Unwrap() {
-		if fault, ok := errors.AsType[*impact.ObjectError](err); ok {
-			err = fmt.Errorf("%s: %w", object.Origin{File: fault.Origin.File, Line: fault.Origin.Line}, err)
-		}
-		errs = append(errs, err)
-	}
-	return errors.Join(errs...)
 }
