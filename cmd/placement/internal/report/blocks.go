@@ -139,8 +139,8 @@ func (r review) block(entries []entry) (b block) {
 		}
 		p := part{outcome: outcome, fails: r.failsOn(outcome), heading: heading}
 		p.shared, p.runs = r.runs(alike)
-		if outcome == impact.Unsure && !p.fails && !r.verbose && len(alike) > mostDoubts+1 {
-			p.runs, p.omitted = first(mostDoubts, p.runs)
+		if outcome == impact.Unsure && !p.fails && !r.verbose && len(alike) > manyWorkloads+1 {
+			p.runs, p.omitted = first(manyWorkloads, p.runs)
 		}
 		b.parts = append(b.parts, p)
 	}
@@ -151,8 +151,5 @@ func (r review) block(entries []entry) (b block) {
 	}
 	return b
 }
-
-// mostDoubts is how many workloads an Unsure that fails nothing lists.
-const mostDoubts = 10
 
 func omitted(n int) line { return prose(fmt.Sprintf("--verbose lists %d more.", n)) }

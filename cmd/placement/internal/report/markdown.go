@@ -189,13 +189,7 @@ func (w *markdownWriter) block(b block) {
 
 // part leaves open what holds for all of its workloads, and folds a long list of them.
 func (w *markdownWriter) part(p part) {
-	// These are prose, so that the list after them is only of workloads.
-	if lead, sentences := p.shared.lines(); len(sentences) > 0 {
-		for _, l := range sentences {
-			lead = compose("%s %s", lead, l)
-		}
-		w.paragraph(lead)
-	}
+	w.paragraph(p.shared.paragraph()) // a list would join that of the workloads
 	items := itemsOf(p.runs)
 	if linesIn(p.runs) <= openLines && p.omitted == 0 && (p.fails || !isDoubt(p.outcome) || len(items) == 1) {
 		w.printf("\n")

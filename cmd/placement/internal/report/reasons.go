@@ -8,8 +8,11 @@ import (
 	"github.com/placement/placement/impact"
 )
 
-// mostReasons is how many reasons a workload has, unless the report is verbose.
-const mostReasons = 4
+// Unless a report is verbose, it is shortened beyond these.
+const (
+	mostReasons   = 4  // of a workload
+	manyWorkloads = 10 // in a part
+)
 
 // An explanation is some reasons, with the words that say whose they are. None of
 // them has a capital or a full stop yet.
@@ -22,13 +25,28 @@ func (x explanation) sentences() []line {
 	return each(x.reasons, func(l line) line { return l.sentence(".") })
 }
 
+// paragraph returns all of it as one line.
+func (x explanation) paragraph() (l line) {
+	for i, sentence := range x.sentences() {
+		switch {
+		case i > 0:
+			l = compose("%s %s", l, sentence)
+		case x.whose != nil:
+			l = compose("%s, %s", x.whose, x.reasons[0]).sentence(".")
+		default:
+			l = sentence
+		}
+	}
+	return l
+}
+
 // lines returns the sentences, and the lead that they stand under if they need one.
 func (x explanation) lines() (lead line, sentences []line) {
 	switch {
 	case x.whose == nil || len(x.reasons) == 0:
 		return nil, x.sentences()
 	case len(x.reasons) == 1:
-		return nil, []line{compose("%s, %s", x.whose, x.reasons[0]).sentence(".")}
+		return nil, []line{x.paragraph()}
 	}
 	return x.whose.sentence(":"), x.sentences()
 }
@@ -60,10 +78,15 @@ func (r review) runs(entries []entry) (shared explanation, runs []run) {
 	isShared := func(s impact.Sentence) bool { return len(workloads) > 1 && count[shapeOfOne(s)] == len(workloads) }
 	common := r.abridge(those(workloads[0].sentences, isShared))
 
-	// Doubts that differ only in a claim's name or an amount are one, and get one example.
+	// Reasons that differ only in the name of a claim or a budget get one example, if they
+	// are many. So do doubts, whatever their amounts.
 	var free []impact.PhraseKind
-	if entries[0][0].Outcome == impact.Unsure && !r.verbose {
+	switch {
+	case r.verbose:
+	case entries[0][0].Outcome == impact.Unsure:
 		free = []impact.PhraseKind{impact.PhraseName, impact.PhraseAmount}
+	case len(entries) > manyWorkloads:
+		free = []impact.PhraseKind{impact.PhraseName}
 	}
 	for _, same := range groupBy(workloads, func(w workload) string { return shapeOf(w.sentences, free...) }) {
 		one, lead := same[0], forEach(len(same))

@@ -63,6 +63,16 @@ func TestOneCauseOnSeveralPoolsIsOneBlock(t *testing.T) {
 `, blocks(t, result(blocked("db", "a"), blocked("db", "b"), blocked("queue", "a"), blocked("queue", "b"))))
 }
 
+func TestManyLikeBudgetsGetOneExample(t *testing.T) {
+	budgets := func(n int) *check.Result {
+		return result(many(n, func(name string) check.Finding { return blocked(name, "a") })...)
+	}
+	assert.Equal(t, 10, strings.Count(text(t, budgets(10)), "allows no eviction"))
+	assert.Equal(t, 1, strings.Count(text(t, budgets(11)), "allows no eviction"))
+	assert.Contains(t, text(t, budgets(11)), "shop/w10")
+	assert.Equal(t, 11, strings.Count(verbose(t, budgets(11)), "allows no eviction"))
+}
+
 func TestHeadingsWordTheCauses(t *testing.T) {
 	cause := func(kind impact.CauseKind, pool, detail string) impact.Cause {
 		return impact.Cause{Kind: kind, Pool: pool, Detail: detail}
