@@ -141,7 +141,7 @@ func (r *reading) emitNotes(g *graph, unlisted []string) {
 	var skipped []string
 	about := map[string][]string{}
 	for _, n := range g.nodes {
-		if !n.isFollowed() && n.root.kind == fileRoot && n.isEmpty() {
+		if !n.isFollowed() && n.root.kind == fileRoot && !n.root.isTyped && n.isEmpty() {
 			skipped = append(skipped, n.root.file.Name)
 		}
 		for _, note := range n.result.Notes {
@@ -198,7 +198,7 @@ func checkArguments(graphs ...*graph) error {
 	for _, g := range graphs {
 		for _, n := range g.tops {
 			if f := n.root; f.input == object.FromArgument && f.argument != "" {
-				holds[f.argument] = holds[f.argument] || f.kind != fileRoot || n.isDropped || !n.isEmpty() || g.streamed[f.argument]
+				holds[f.argument] = holds[f.argument] || f.kind != fileRoot || f.isTyped || n.isDropped || !n.isEmpty() || g.streamed[f.argument]
 			}
 		}
 	}

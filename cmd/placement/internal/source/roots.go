@@ -3,10 +3,6 @@ package source
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path"
 	"strings"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
@@ -18,7 +14,6 @@ import (
 	"github.com/placement/placement/cmd/placement/internal/source/kustomize"
 	"github.com/placement/placement/cmd/placement/internal/source/lack"
 	"github.com/placement/placement/cmd/placement/internal/source/terraform"
-	"github.com/placement/placement/cmd/placement/internal/source/tree"
 )
 
 // followers are by the type of object that they follow.
@@ -71,71 +66,6 @@ func (r *reading) readRoot(ctx context.Context, j *deploy.Job, f root, side obje
 		j.Objects, err = j.Manifests.Found(f.files, f.path)
 	}
 	return err
-}
-
-// readChart renders a chart that nothing deploys.
-func (r *reading) readChart(ctx context.Context, j *deploy.Job, f root, side object.Sides) error {
-	chart, err := j.Charts.Local(j.Files, f.path)
-	if err != nil || chart.IsLibrary() {
-		return err
-	}
-	release := helm.Release{Name: chart.Name(), Namespace: "default", IsBare: !f.hasValues}
-	var origin object.Origin
-	if f.hasValues {
-		for _, v := range r.values {
-			text := v.after
-			if side == object.Before && f.input == object.FromArgument {
-				if text = v.before; errors.Is(v.beforeErr, fs.ErrNotExist) && len(r.values) > 1 {
-					continue // it is new, and the others were all that the release had
-				} else if v.beforeErr != nil {
-					return v.beforeErr
-				}
-			}
-			if err := release.Values.Merge(text); err != nil {
-				return fmt.Errorf("%s: %w", v.name, err)
-			}
-			origin.File = v.name
-		}
-	}
-	objects, err := j.Install(ctx, release, chart, nil)
-	for _, o := range release.Values.Doubt.Apply(objects) {
-		template := o.Origin.File
-		if o.Origin = origin; origin.File == "" {
-			// What a packed dependency renders can only be changed through the values.
-			for _, name := range []string{template, "values.yaml"} {
-				if file, err := j.Files.Stat(path.Join(f.path, name)); err == nil && !file.IsDir && o.Origin.File == "" {
-					o.Origin.File = file.Name
-				}
-			}
-		}
-		j.Objects = append(j.Objects, o)
-	}
-	return err
-}
-
-// A valuesFile is one of --values.
-type valuesFile struct {
-	name          string
-	before, after []byte
-	beforeErr     error
-}
-
-func (r *reading) readValues(ctx context.Context) error {
-	for _, typed := range r.Values {
-		text, err := os.ReadFile(typed)
-		if err == nil {
-			text, err = tree.Decode(text)
-		}
-		if err != nil {
-			return err
-		}
-		v := valuesFile{name: typed, before: text, after: text}
-		if p, name, err := r.place(ctx, typed); err == nil && p.isBased(name) {
-			v.before, v.beforeErr = p.before.ReadFile(name)
-		}
-		r.values = append(r.values, v)
-	}
-	return nil
 }
 
 // isOfPools reports whether an object declares pools, and cannot be a kustomization's resource.

@@ -96,7 +96,7 @@ func TestWhatIsUsedIsReadOnlyThroughWhatUsesIt(t *testing.T) {
 	}).Enter(t)
 	sink := read(t, paths("."))
 	assert.Equal(t, []string{
-		"Deployment apps/app tier=default app.yaml:1", "Deployment alone tier=default charts/alone/templates/app.yaml",
+		"Deployment apps/app tier=default app.yaml:1", "Deployment alone tier=default charts/alone/templates/app.yaml:2",
 		"Deployment shop/web tier=prod base/web.yaml:1", "Deployment shop/job tier=loose loose/job.yaml:1", "PoolList base/pools.yaml:1",
 	}, sink.Lines())
 	require.Len(t, sink.Notes, 1)
@@ -147,7 +147,7 @@ func TestBaseGivesEachObjectItsSides(t *testing.T) {
 		"Deployment piped tier=a stdin:1", "Deployment ignored tier=a k8s/built/x.yaml:1", "Deployment live tier=b k8s/dump.yaml:1",
 		"-Deployment gone tier=a k8s/gone.yaml:1", "Deployment same tier=a k8s/two.yaml:13",
 		"-Deployment edited tier=a k8s/two.yaml:1", "+Deployment edited tier=b k8s/two.yaml:2",
-		"-Deployment old tier=default old/templates/app.yaml", "+Deployment new tier=default new/templates/app.yaml",
+		"-Deployment old tier=default old/templates/app.yaml:2", "+Deployment new tier=default new/templates/app.yaml:2",
 	}, read(t, o).Lines())
 
 	_, err := try(t, based("never"))
@@ -216,10 +216,10 @@ func TestExcludeReachesIntoWhatIsFollowed(t *testing.T) {
 
 func TestValuesAreThoseOfEachSide(t *testing.T) {
 	st.Chart("chart").With(st.Files{"all.yaml": "tier: all", "prod.yaml": "tier: a"}).Enter(t)
-	st.Files{"prod.yaml": "tier: b"}.Write(t, ".")
+	st.Files{"prod.yaml": "tier: b\napps:\n- name: chart"}.Write(t, ".")
 	o := based("chart")
 	o.Values = []string{"all.yaml", "prod.yaml"}
-	assert.Equal(t, []string{"-Deployment chart tier=a prod.yaml", "+Deployment chart tier=b prod.yaml"}, read(t, o).Lines())
+	assert.Equal(t, []string{"-Deployment chart tier=a prod.yaml", "+Deployment chart tier=b prod.yaml:3"}, read(t, o).Lines())
 }
 
 func TestAChartWithNoValuesIsOnlyUnread(t *testing.T) {
@@ -249,7 +249,7 @@ func TestBeforeAndAfterAreReadLikeArguments(t *testing.T) {
 	st.Isolate(t)
 	t.Chdir(st.Chart("new/chart").With(st.Files{"old/a.yaml": st.Deployment("a", "a")}).Dir(t))
 	sink := read(t, source.Options{Before: []string{"old"}, After: []string{"new"}})
-	assert.Equal(t, []string{"-Deployment a tier=a old/a.yaml:1", "+Deployment chart tier=default new/chart/templates/app.yaml"}, sink.Lines())
+	assert.Equal(t, []string{"-Deployment a tier=a old/a.yaml:1", "+Deployment chart tier=default new/chart/templates/app.yaml:2"}, sink.Lines())
 	assert.Equal(t, object.FromChange, sink.Objects[0].Input)
 }
 
@@ -310,6 +310,10 @@ func TestStdinAndLargeFilesAreStreamed(t *testing.T) {
 	sink := read(t, based("k8s"))
 	require.Len(t, sink.Objects, 10)
 	assert.Equal(t, "Pod a k8s/same.json:1", sink.Lines()[0], "it comes before the files that are held, and once for both sides")
+}
+
+func TestAnEmptyListIsNoFault(t *testing.T) {
+	assert.Equal(t, &st.Sink{}, read(t, paths(st.Files{"a.yaml": "{apiVersion: v1, kind: List, items: []}"}.Dir(t)+"/a.yaml")))
 }
 
 func TestBadOptions(t *testing.T) {
