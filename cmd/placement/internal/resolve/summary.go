@@ -55,14 +55,15 @@ func (p *pool) changedSettings() (texts []string) {
 		case was.IsUnknown() || now.IsUnknown():
 			texts = append(texts, fmt.Sprintf("%s %s -> %s", e.Name, cmp.Or(was.String(), "none"), cmp.Or(now.String(), "none")))
 		default:
-			texts = append(texts, e.Name+" "+difference(was.Value, now.Value, ", "))
+			texts = append(texts, e.Name+" "+difference(was.Value, now.Value, ", ", "s"))
 		}
 	}
 	return texts
 }
 
-// difference words a change of a list. If some entries stay, it shows only what goes and comes.
-func difference(was, now []string, separator string) string {
+// difference words a change of a list. If some entries stay, it shows only what goes and comes,
+// with verbs that have this ending.
+func difference(was, now []string, separator, ending string) string {
 	without := func(list, other []string) []string {
 		return slices.DeleteFunc(slices.Clone(list), func(entry string) bool { return slices.Contains(other, entry) })
 	}
@@ -72,10 +73,10 @@ func difference(was, now []string, separator string) string {
 	}
 	var parts []string
 	if len(gone) > 0 {
-		parts = append(parts, "loses "+strings.Join(gone, separator))
+		parts = append(parts, "lose"+ending+" "+strings.Join(gone, separator))
 	}
 	if len(added) > 0 {
-		parts = append(parts, "gains "+strings.Join(added, separator))
+		parts = append(parts, "gain"+ending+" "+strings.Join(added, separator))
 	}
 	return strings.Join(parts, " and ")
 }
@@ -150,9 +151,9 @@ func (p *pool) changedLabels(s Secrets) (lines []string) {
 		case s.hidesValue(key):
 			lines = append(lines, fmt.Sprintf("~ %s%s -> %[2]s", what, setting.HiddenText))
 		case !isZone && slices.ContainsFunc(was, func(value string) bool { return slices.Contains(now, value) }):
-			lines = append(lines, "~ label "+key+" "+difference(was, now, ","))
+			lines = append(lines, "~ label "+key+" "+difference(was, now, ",", "s"))
 		default:
-			lines = append(lines, "~ "+what+difference(was, now, ","))
+			lines = append(lines, "~ "+what+difference(was, now, ",", ""))
 		}
 	}
 	return lines

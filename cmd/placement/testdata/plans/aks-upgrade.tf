@@ -28,7 +28,7 @@ resource "azurerm_kubernetes_cluster_node_pool" "this" {
   max_pods                    = 50
   node_count                  = 3
   node_labels                 = { role = each.key }
-  orchestrator_version        = var.after && each.key == "web" ? "1.35" : "1.34"
+  orchestrator_version        = var.after && each.key == "web" ? "1.35" : null
   temporary_name_for_rotation = each.key == "stuck" ? null : "tmp"
   upgrade_settings {
     max_surge                = "10%"
