@@ -51,14 +51,12 @@ func TestLabelsFromNodesLastAsLongAsTheNodes(t *testing.T) {
 
 func TestAmountsNeedEveryInstanceType(t *testing.T) {
 	const xlarge = `"instance_types": ["m6i.xlarge"]`
-	own, big := eksNode("n1", "web", "m6i.xlarge", "", "cpu: 4, memory: 15Gi"), deployment("big", selects("eks.amazonaws.com/nodegroup: web"), asks("memory: 10Gi"))
-	other := eksNode("n2", "other", "m6i.large", "", large)
-
-	assert.Equal(t, "Stranded", reviewOf(t, "--plan", web(t, replace, xlarge, ""), file(t, own, other, big)).outcomes()["big"], "the type was seen in another pool")
-	for _, after := range []string{`"instance_types": ["m6i.large", "r6i.large"]`, `"instance_types": ["r6i.large"]`} {
-		r := reviewOf(t, "--plan", web(t, replace, xlarge, after), file(t, own, other, big))
-		assert.Empty(t, r.Findings)
-		assert.Contains(t, r.notChecked(), "CPU and memory on pool web")
+	objects := file(t, eksNode("n1", "web", "m6i.xlarge", "", "cpu: 4, memory: 15Gi"), eksNode("n2", "other", "m99.large", "", large),
+		deployment("big", selects("eks.amazonaws.com/nodegroup: web"), asks("memory: 10Gi")))
+	for types, want := range map[string]string{`"m6i.large"`: "Stranded", `"m6i.large", "r6i.large"`: "", `"m99.large"`: "Stranded", `"m6i.large", "r99.large"`: ""} {
+		r := reviewOf(t, "--plan", web(t, replace, xlarge, `"instance_types": [`+types+`]`), objects)
+		assert.Equal(t, want, r.outcomes()["big"], types)
+		assert.Equal(t, strings.Contains(types, "r99"), strings.Contains(r.notChecked(), "CPU and memory on pool web"), types)
 	}
 }
 
@@ -92,7 +90,7 @@ func TestExtendedResourcesFromNodes(t *testing.T) {
 	const g5 = `"instance_types": ["g5.12xlarge"]`
 	gpus := eksNode("n1", "web", "g5.12xlarge", "", large+", nvidia.com/gpu: 4, example.com/fuse: 9")
 	two := deployment("two", asks("nvidia.com/gpu: 2"), selects("eks.amazonaws.com/nodegroup: web"))
-	for after, want := range map[string]string{g5: "", `"instance_types": ["g6.12xlarge"]`: "Unsure", `"instance_types": ["g5.xlarge"]`: "Stranded", "": "Stranded"} {
+	for after, want := range map[string]string{g5: "", `"instance_types": ["g6.12xlarge"]`: "", `"instance_types": ["g5.xlarge"]`: "Stranded", "": "Stranded"} {
 		small := eksNode("n2", "other", "g5.xlarge", "", large+", nvidia.com/gpu: 1")
 		assert.Equal(t, want, reviewOf(t, "--plan", web(t, replace, g5, after), file(t, gpus, small, two)).outcomes()["two"], after)
 	}

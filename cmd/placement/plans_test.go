@@ -97,8 +97,8 @@ func TestLaunchTemplates(t *testing.T) {
 		"a blank line":     {[]string{group(`{"id": "lt-1", "version": "3"}`), template("Cg==")}, false, "arm64"},
 		"the latest":       {[]string{group(`{"id": "lt-1", "version": "$Latest"}`), template("")}, false, "arm64"},
 		"user data":        {[]string{group(`{"id": "lt-1", "version": "3"}`), template("eA==")}, true, "arm64"},
-		"an older version": {[]string{group(`{"id": "lt-1", "version": "2"}`), template("")}, true, "amd64"},
-		"outside the plan": {[]string{group(`{"id": "lt-2", "version": "3"}`), template("")}, true, "amd64"},
+		"an older version": {[]string{group(`{"id": "lt-1", "version": "2"}`), template("")}, true, ""},
+		"outside the plan": {[]string{group(`{"id": "lt-2", "version": "3"}`), template("")}, true, ""},
 	} {
 		g := poolsOf(t, "--plan", planOf(t, c.changes...)).After[0]
 		assert.Equal(t, c.unknown, g.UnknownTaints, name)
@@ -212,7 +212,7 @@ func TestSensitiveValuesAreUsedAndNeverPrinted(t *testing.T) {
 	group := func(value string) string {
 		return fmt.Sprintf(`{"node_group_name": "g", "instance_types": ["%s.large"], "labels": {"tenant": %[1]q, "bad": "hush %[1]s"}, "taint": [{"key": "t", "value": %[1]q, "effect": "NO_SCHEDULE"}]}`, value)
 	}
-	const marks = `{"labels": true, "taint": true, "instance_types": true}`
+	const marks = `{"labels": {"tenant": true, "bad": true}, "taint": [{"value": true}], "instance_types": true}`
 	plan := planOf(t, resource("aws_eks_node_group.g", "update", `"before": `+group("hush1")+`, "after": `+group("hush2")+`, "before_sensitive": `+marks+`, "after_sensitive": `+marks))
 	objects := file(t,
 		deployment("label", selects("tenant: hush1"), toleratesAll), deployment("taint", selects("eks.amazonaws.com/nodegroup: g"), "tolerations: [{key: t, value: hush1}]"),
@@ -256,11 +256,11 @@ func TestARecordedKubernetesManifest(t *testing.T) {
 
 func TestResourcesThatAreNotReadAreNamed(t *testing.T) {
 	var changes []string
-	addresses := []string{"aws_autoscaling_group.a", "aws_eks_fargate_profile.a", "digitalocean_kubernetes_node_pool.a", "castai_node_template.a", "helm_release.a", "kubernetes_deployment_v1.a"}
+	addresses := []string{"aws_eks_fargate_profile.a", "digitalocean_kubernetes_node_pool.a", "castai_node_template.a", "kops_instance_group.a"}
 	for _, address := range append(addresses, "aws_s3_bucket.a") {
-		changes = append(changes, resource(address, "create", `"after": {}`))
+		changes = append(changes, resource(address, "delete", `"before": {}`))
 	}
-	notChecked := reviewOf(t, "--plan", planOf(t, changes...), file(t, deployment("x"))).notChecked()
+	notChecked := reviewOf(t, "--plan", planOf(t, changes...), file(t, deployment("x"), nodePool("p", ""))).notChecked()
 	for _, address := range addresses {
 		assert.Contains(t, notChecked, address)
 	}

@@ -34,7 +34,7 @@ func aksProbes() []probe {
 		{withVolume("zone-1", "topology.disk.csi.azure.com/zone", "westeurope-1"), false, ""},
 		{workload("Deployment", "three", 3, selects("role: data"), oneOnEachNode("three")), true, "Stranded"},
 		{workload("Deployment", "two", 2, selects("role: data"), oneOnEachNode("two")), false, ""},
-		{daemonSet("agent", selects("kubernetes.io/os: linux")), true, "Dropped batch, Dropped system, Dropped win"},
+		{daemonSet("agent", selects("kubernetes.io/os: linux")), true, "Dropped batch, Dropped system"},
 		{daemonSet("everywhere", toleratesAll), false, ""},
 	}
 }
@@ -104,7 +104,7 @@ func probes() map[string][]probe {
 		"gke-emptied": {
 			{deployment("ordinary"), false, ""},
 			{deployment("web", selects("role: web")), true, "Stranded"},
-			{daemonSet("agent", selects("kubernetes.io/os: linux")), true, "Dropped sandbox, Dropped win"},
+			{daemonSet("agent", selects("kubernetes.io/os: linux")), true, "Dropped sandbox"},
 		},
 		"gke-emptied-first":         {{deployment("default", selects("cloud.google.com/gke-nodepool: default-pool")), false, ""}},
 		"aks-pools-first-terraform": {{deployment("zonal", selects(zone+": westeurope-3")), false, ""}},

@@ -21,13 +21,16 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 	}
 	const gke = `{"name": "p", "cluster": "shop", "location": "us-east1-b", "initial_node_count": 3`
 	for want, args := range map[string][]string{
-		"Deploymnet typo in":            {"--plan", same, file(t, workload("Deploymnet", "typo", 1))},
-		"its node class changes":        {"--before", file(t, karpenter(""), class("a")), "--after", file(t, karpenter(""), class("b"))},
-		"its node class is only in":     {"--before", file(t, karpenter(""), class("a")), "--after", file(t, karpenter(""))},
-		"The size of pool p, which":     {"--before", file(t, karpenter("")), "--after", file(t, karpenter("nvidia.com/gpu: 0"))},
-		"user data may add":             {"--before", eksctl(""), "--after", eksctl("kubeletExtraConfig: {registerWithTaints: [{key: a, effect: NoSchedule}]}")},
-		"The plan replaces the cluster": {"--plan", planOf(t, resource("aws_eks_cluster.this", replace, `"before": {"name": "shop"}, "after": {"name": "shop"}`))},
-		"The size of pool p,":           {"--plan", planOf(t, resource("google_container_node_pool.p", "update", `"before": `+gke+`, "node_count": 3}, "after": `+gke+`}, "after_unknown": {"node_count": true}`))},
+		"Deploymnet typo in":                  {"--plan", same, file(t, workload("Deploymnet", "typo", 1))},
+		"its node class changes":              {"--before", file(t, karpenter(""), class("a")), "--after", file(t, karpenter(""), class("b"))},
+		"its node class is only in":           {"--before", file(t, karpenter(""), class("a")), "--after", file(t, karpenter(""))},
+		"The size of pool p, which":           {"--before", file(t, karpenter("")), "--after", file(t, karpenter("nvidia.com/gpu: 0"))},
+		"user data may add":                   {"--before", eksctl(""), "--after", eksctl("overrideBootstrapCommand: ./start")},
+		"The plan replaces the cluster":       {"--plan", planOf(t, resource("aws_eks_cluster.this", replace, `"before": {"name": "shop"}, "after": {"name": "shop"}`)), eksctl("")},
+		"1 MachineDeployment, which may make": {"--before", file(t, "{apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment, metadata: {name: m}}"), eksctl("")},
+		"1 Fargate profile in":                {"--before", file(t, "{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, fargateProfiles: [{name: f}]}"), eksctl("")},
+		"which GKE Autopilot makes":           {"--plan", planOf(t, resource("google_container_cluster.c", "delete", `"before": {"enable_autopilot": true}`)), eksctl("")},
+		"The size of pool p,":                 {"--plan", planOf(t, resource("google_container_node_pool.p", "update", `"before": `+gke+`, "node_count": 3}, "after": `+gke+`}, "after_unknown": {"node_count": true}`))},
 	} {
 		assert.Contains(t, reviewOf(t, append(args, pod)...).notChecked(), want)
 	}

@@ -145,7 +145,7 @@ func (e EKSGroup) drains() (onDelete, onReplace impact.Drain) {
 	onDelete = impact.Drain{By: "EKS", Forced: true, Seconds: 5 * 60} // † its guide says "a few minutes"
 	onReplace = impact.Drain{By: "EKS", Forced: e.ForceUpdate, Seconds: 15 * 60}
 	if e.Eksctl {
-		onDelete = impact.Drain{By: "eksctl", Seconds: 25 * 60} // † its default --timeout
+		onDelete = impact.Drain{By: "eksctl", Seconds: 25 * 60} // its default --timeout
 	}
 	if e.SelfManaged {
 		onReplace = onDelete

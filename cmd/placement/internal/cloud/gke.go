@@ -57,6 +57,7 @@ type GKEPool struct {
 
 	// Undeclared holds the taints that the pool is known to have for another reason.
 	Undeclared []declared.Taint
+	TaintsSeen bool // and it has no others
 }
 
 // A GPU is the accelerator that is attached to each node. The zero value is none.
@@ -142,7 +143,7 @@ func (k GKEPool) machine(s *declared.Shape, g *declared.Group) {
 	// Each of these decides on a taint. So does the architecture of a type that the tables lack.
 	unlisted := k.MachineType.State == setting.Known && g.Stated(corev1.LabelArchStable) == nil && !gkeTPUMachine.MatchString(k.MachineType.Value)
 	g.UnknownTaints = k.MachineType.With(k.ImageType.Mark, k.GPU.Type.Mark, k.GVisor.Mark).IsUnknown()
-	if unlisted && !k.NoArchTaint {
+	if unlisted && !k.NoArchTaint && !k.TaintsSeen {
 		s.Opaque, s.OpaqueTaints = k.MachineType, true
 	}
 }

@@ -1,6 +1,8 @@
 package cloud
 
 import (
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +13,9 @@ import (
 	"github.com/placement/placement/cmd/placement/internal/machine"
 	"github.com/placement/placement/cmd/placement/internal/setting"
 )
+
+// † These machines are Arm, and the tables of AWS and Azure lack them.
+var graceBlackwell = regexp.MustCompile(`(?i)[-_]gb[23]00[._]`)
 
 // lookUp returns the types if they are certain and the tables have them all.
 func lookUp(c machine.Cloud, names setting.Texts) (types []machine.Type) {
@@ -37,6 +42,9 @@ func stateMachines(g *declared.Group, c machine.Cloud, names setting.Texts, s ma
 	for _, t := range types {
 		architectures = append(architectures, t.Arch)
 		accelerated, nvidia = accelerated || t.HasAccelerator(), nvidia || t.GPUVendor == "nvidia"
+	}
+	if types == nil && len(names.Value) > 0 && !slices.ContainsFunc(names.Value, func(name string) bool { return !graceBlackwell.MatchString(name) }) {
+		architectures = []string{arm64}
 	}
 	if g.Stated(corev1.LabelArchStable) == nil {
 		g.StateAny(corev1.LabelArchStable, setting.Derived(architectures, names.Mark))

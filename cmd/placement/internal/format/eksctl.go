@@ -159,10 +159,10 @@ func inlineTOML(r setting.Reader) string {
 func eksctlSize(group setting.Reader, selfManaged bool) (least, most setting.Number) {
 	desired := group.Get("desiredCapacity").Number()
 	least = group.Get("minSize").Number().Else(desired).Or(2)
-	if most = group.Get("maxSize").Number().Else(desired).Else(least); !selfManaged && !most.IsUnknown() {
+	if most = desired.Else(least); !selfManaged && !most.IsUnknown() {
 		most.Value = max(most.Value, 1)
 	}
-	return least, most
+	return least, group.Get("maxSize").Number().Else(most)
 }
 
 // eksctlSubnets returns a group's subnets, and their zones. A group that names

@@ -153,6 +153,7 @@ func (p gkePool) asItRuns() gkePool {
 	if p.spec.GPUTaint = p.hasPlainSibling(); !effective.IsNull() && p.spec.GPU.Type.Has() {
 		p.spec.GPUTaint = setting.Is(false)
 	}
+	p.spec.TaintsSeen = !effective.IsNull()
 	known := slices.Clone(p.Taints)
 	for _, added := range p.spec.Describe(&p.Pool, declared.Needs{}).Added {
 		known = append(known, added.Taint)
@@ -174,7 +175,7 @@ func (p gkePool) asItRuns() gkePool {
 func (p gkePool) following(was gkePool) gkePool {
 	replaced := p.from.Resource.Replaced
 	if !replaced {
-		p.spec.Undeclared = was.spec.Undeclared
+		p.spec.Undeclared, p.spec.TaintsSeen = was.spec.Undeclared, was.spec.TaintsSeen && p.spec.MachineType.Same(was.spec.MachineType)
 	}
 	if was.spec.HasGPU() && (!replaced || p.spec.GPUTaint.IsUnknown()) || !was.spec.HasGPU() && !p.spec.HasGPU() {
 		p.spec.GPUTaint = was.spec.GPUTaint

@@ -1,5 +1,5 @@
 # A routine upgrade of system and web. small moves to a smaller machine, and stuck to a larger disk with no temporary
-# name for its rotation.
+# name for its rotation. web has no version before, since the stand-in cannot create a pool that has one.
 resource "azurerm_kubernetes_cluster" "this" {
   name                = "shop"
   location            = "westeurope"

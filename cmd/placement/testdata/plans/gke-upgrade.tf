@@ -1,7 +1,14 @@
-# A routine upgrade of web, and of the pool that the cluster lists. small moves to a smaller machine, disk to another
-# kind of disk, and same only grows.
+# A routine upgrade of web, and of the pool that the cluster lab lists. small moves to a smaller machine, disk to
+# another kind of disk, and same only grows.
 resource "google_container_cluster" "this" {
-  name                = "shop"
+  name                     = "shop"
+  location                 = "europe-west1-b"
+  initial_node_count       = 1
+  remove_default_node_pool = true
+}
+
+resource "google_container_cluster" "lab" {
+  name                = "lab"
   location            = "europe-west1-b"
   deletion_protection = false
   node_pool {
