@@ -22,7 +22,7 @@ type input struct {
 }
 
 func newInput(r io.Reader) *input {
-	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	text := transform.NewReader(bufio.NewReaderSize(r, 32<<10), unicode.BOMOverride(transform.Nop))
 	return &input{r: bufio.NewReaderSize(&lineFeeds{r: text}, 16<<10), line: 1}
 }
 
