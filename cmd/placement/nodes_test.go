@@ -86,6 +86,17 @@ func TestZonesNeedANodeInEachSubnet(t *testing.T) {
 	assert.Equal(t, "Unsure", reviewOf(t, "--plan", moved, file(t, volume)).outcomes()["db"])
 }
 
+func TestPoolsInTheSameSubnetsHaveTheSameZones(t *testing.T) {
+	group := func(name, subnets string) string {
+		return `{"node_group_name": "` + name + `", "instance_types": ["m6i.large"], "subnet_ids": [` + subnets + `], "scaling_config": [{"max_size": 4}]}`
+	}
+	objects := file(t, eksNode("n1", "blue", "m6i.large", zone+": a", large), eksNode("n2", "blue", "m6i.large", zone+": b", large), withVolume("db", zone, "b"))
+	for subnets, want := range map[string]string{`"s2", "s1"`: "", `"s1", "s3"`: "Unsure"} {
+		plan := planOf(t, resource("aws_eks_node_group.blue", "delete", `"before": `+group("blue", `"s1", "s2"`)), resource("aws_eks_node_group.green", "create", `"after": `+group("green", subnets)))
+		assert.Equal(t, want, reviewOf(t, "--plan", plan, objects).outcomes()["db"], subnets)
+	}
+}
+
 func TestExtendedResourcesFromNodes(t *testing.T) {
 	const g5 = `"instance_types": ["g5.12xlarge"]`
 	gpus := eksNode("n1", "web", "g5.12xlarge", "", large+", nvidia.com/gpu: 4, example.com/fuse: 9")

@@ -89,7 +89,7 @@ func TestALimitOf0ClosesANodePool(t *testing.T) {
 		return file(t, strings.Replace(nodePool("p", ""), "spec: {", "spec: {limits: {cpu: "+cpu+"}, ", 1))
 	}
 	assert.Empty(t, poolsOf(t, "--before", limited("100"), "--after", limited("0")).After)
-	assert.Contains(t, reviewOf(t, "--before", limited("100"), "--after", limited("10"), file(t, deployment("x"))).notChecked(), "The size of pool p")
+	assert.Equal(t, "10", poolsOf(t, "--before", limited("100"), "--after", limited("10")).After[0].Limits.Cpu().String())
 }
 
 func TestWhatKarpenterRefuses(t *testing.T) {

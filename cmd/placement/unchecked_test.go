@@ -13,18 +13,15 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 	class := func(subnet string) string {
 		return "{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: c}, spec: {subnetSelectorTerms: [{id: " + subnet + "}]}}"
 	}
-	karpenter := func(limits string) string {
-		return "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: p}, spec: {limits: {" + limits + "}, template: {spec: {nodeClassRef: {kind: EC2NodeClass, name: c}}}}}"
-	}
+	const karpenter = "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: p}, spec: {template: {spec: {nodeClassRef: {kind: EC2NodeClass, name: c}}}}}"
 	eksctl := func(more string) string {
 		return file(t, "{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, metadata: {name: c}, nodeGroups: [{name: g, "+more+"}]}")
 	}
 	const gke = `{"name": "p", "cluster": "shop", "location": "us-east1-b", "initial_node_count": 3`
 	for want, args := range map[string][]string{
 		"Deploymnet typo in":                  {"--plan", same, file(t, workload("Deploymnet", "typo", 1))},
-		"its node class changes":              {"--before", file(t, karpenter(""), class("a")), "--after", file(t, karpenter(""), class("b"))},
-		"its node class is only in":           {"--before", file(t, karpenter(""), class("a")), "--after", file(t, karpenter(""))},
-		"The size of pool p, which":           {"--before", file(t, karpenter("")), "--after", file(t, karpenter("nvidia.com/gpu: 0"))},
+		"its zones may change":                {"--before", file(t, karpenter, class("a")), "--after", file(t, karpenter, class("b"))},
+		"its node class is deleted":           {"--before", file(t, karpenter, class("a")), "--after", file(t, karpenter)},
 		"user data may add":                   {"--before", eksctl(""), "--after", eksctl("overrideBootstrapCommand: ./start")},
 		"The plan replaces the cluster":       {"--plan", planOf(t, resource("aws_eks_cluster.this", replace, `"before": {"name": "shop"}, "after": {"name": "shop"}`)), eksctl("")},
 		"1 MachineDeployment, which may make": {"--before", file(t, "{apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment, metadata: {name: m}}"), eksctl("")},
@@ -34,7 +31,7 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 	} {
 		assert.Contains(t, reviewOf(t, append(args, pod)...).notChecked(), want)
 	}
-	assert.NotContains(t, reviewOf(t, "--before", file(t, karpenter(""), class("a")), "--after", file(t, karpenter(""), class("a")), pod).notChecked(), "node class")
+	assert.NotContains(t, reviewOf(t, "--before", file(t, karpenter, class("a")), "--after", file(t, karpenter, class("a")), pod).notChecked(), "Pool p")
 }
 
 func TestAnUnknownPriorityMayBeSpot(t *testing.T) {

@@ -137,7 +137,6 @@ func (p *pool) fillFromNodes(n needs) {
 	}
 	p.keepsMachine, p.filled = p.sameMachine(), map[string]bool{}
 	fromUserData := p.fillUserData()
-	p.fillZones()
 	p.fillLabels(n, fromUserData)
 
 	var offered []string
@@ -236,24 +235,6 @@ func (p *pool) fillUserData() (lasts bool) {
 		}
 	}
 	return lasts
-}
-
-func (p *pool) fillZones() {
-	const key = corev1.LabelTopologyZone
-	zones := p.nodes.values(key)
-	for _, s := range p.sides() {
-		if s.kind.ToOrder || s.isWritten() || s == p.after && p.changes(declared.Subnets) {
-			continue
-		}
-		s.edit(func(g *declared.Group) {
-			values := g.Values(key)
-			// The nodes of a pool with no zones may be in fault domains.
-			if noZone := slices.Equal(values, []string{cloud.NoAKSZone}); values == nil && len(zones) == p.before.Subnets || noZone && zones != nil {
-				g.Forget(key)
-				g.StateAny(key, setting.Is(zones))
-			}
-		})
-	}
 }
 
 // fillLabels adds the labels that neither the change nor the platform states.

@@ -2,7 +2,7 @@
 // into the pools that package impact takes. It is a pure function, in these steps:
 //
 //   - side.go asks each platform what it makes of a pool, and leaves out what it refuses;
-//   - nodes.go and amounts.go fill in what the cluster's Nodes show;
+//   - nodes.go, zones.go and amounts.go fill in what the cluster's Nodes show;
 //   - groups.go turns each pool into impact.Pool values, and others.go the remaining Nodes;
 //   - summary.go, unchecked.go and secrets.go say what a report may print.
 package resolve
@@ -77,6 +77,9 @@ func Pools(set declared.Set, c Cluster) Resolved {
 	for _, p := range pools {
 		p.name = taken.of(p)
 		p.fillFromNodes(n)
+	}
+	fillZones(pools)
+	for _, p := range pools {
 		p.finish(n, seen)
 	}
 	outside, uncheckedOutside := otherNodes(others, taken)
