@@ -1,5 +1,7 @@
 package impact
 
+import "slices"
+
 // filterVolumes is the scheduler's VolumeBinding and VolumeZone.
 func filterVolumes(p *pod, g *nodeGroup) (s status) {
 	for i := range p.mounts {
@@ -14,6 +16,11 @@ func filterVolumes(p *pod, g *nodeGroup) (s status) {
 		s.add(match(p.allTogether, g))
 	}
 	return s
+}
+
+// hasUnknownVolume reports whether the pod may be tied to any one zone.
+func (p *pod) hasUnknownVolume() bool {
+	return slices.ContainsFunc(p.mounts, func(m mount) bool { return m.volume == "" })
 }
 
 // An outOfReach is a volume that no node of a group can use, and the label in the way.

@@ -24,6 +24,7 @@ func readingOf(ws roster) reading {
 			r.resources[request.name] = true
 		}
 		for _, p := range t.pods {
+			r.labels[zone] = r.labels[zone] || p.hasUnknownVolume()
 			for _, term := range slices.Concat(p.terms, p.allTogether, slices.Concat(p.mountTerms...)) {
 				for _, c := range term.clauses {
 					r.labels[c.key] = true

@@ -47,7 +47,7 @@ func (p *Pool) yaml() yamlPool {
 	}
 	if p.Drain != nil {
 		drain := *p.Drain
-		y.Drain = &drain
+		drain.Nodes, y.Drain = slices.Clone(drain.Nodes), &drain
 	}
 	return y
 }

@@ -263,6 +263,28 @@ func TestBalancedPoolsAreNeverFalseNorSilent(t *testing.T) {
 	assert.GreaterOrEqual(t, s.Named*100, s.Broke*90)
 }
 
+// The review sees no volume, so it must doubt each move that may leave one without room.
+func TestMovesAreNeverFalseNorSilent(t *testing.T) {
+	var s changes.Score
+	rapid.Check(t, func(t *rapid.T) {
+		c := changes.GenerateSized(drawSeed(t), 6)
+		old := c.Before[0]
+		c.After = slices.Clone(c.Before[1:])
+		for _, name := range rapid.SampledFrom([][]string{{"new"}, {"new", "newer"}, {"new", old.Name}}).Draw(t, "pools") {
+			p := old
+			p.Name, p.NodesPerZone = name, rapid.IntRange(1, 2).Draw(t, "nodes")
+			p.Zones = rapid.SampledFrom([][]string{old.Zones, old.Zones, old.Zones[:1], {"a", "b", "c"}}).Draw(t, "zones")
+			c.After = append(c.After, p)
+		}
+		c.RanBefore, c.RanAfter = c.Simulate(c.Before), c.Simulate(c.After)
+		c.Objects = slices.DeleteFunc(c.Objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "PersistentVolume" })
+		describe := rapid.SampledFrom([]func([]changes.Pool) []impact.Pool{changes.Real, balanced}).Draw(t, "description")
+		require.Empty(t, s.Judge(c, describe(c.Before), describe(c.After), changes.Sized))
+	})
+	t.Log(s)
+	assert.Less(t, s.Unsure*100, s.Unharmed*5)
+}
+
 func withEdits(c *changes.Change, seed uint64) *changes.Change {
 	c.EditWorkloads(seed)
 	c.RanBefore, c.RanAfter = c.Earlier.Simulate(c.Before), c.Simulate(c.After)

@@ -83,7 +83,7 @@ func (l loss) weigh(c *change, balances map[cell]balance) bool {
 
 // zonesOf splits g by zone, if the pod has a volume that may be in any one of them.
 func (l loss) zonesOf(g *nodeGroup) []place {
-	if slices.ContainsFunc(l.pod.mounts, func(m mount) bool { return m.volume == "" }) {
+	if l.pod.hasUnknownVolume() {
 		return split(g, zone)
 	}
 	return split(g, "")

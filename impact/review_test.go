@@ -399,12 +399,14 @@ func TestRequirementsAreNeverExpanded(t *testing.T) {
 }
 
 func TestInvalidPoolsGiveEveryProblem(t *testing.T) {
-	_, err := impact.Review(nil, decode[[]impact.Pool](t, `[{labels: {"a b": c}, maxNodes: -1, resources: [gpu], allocatable: {cpu: -1, mem: 1}, unknownLabels: ["*", "a/*"]}, {complete: true}]`), decode[[]impact.Pool](t, `[
+	_, err := impact.Review(nil, decode[[]impact.Pool](t, `[{labels: {"a b": c}, maxNodes: -1, resources: [gpu], allocatable: {cpu: -1, mem: 1}, unknownLabels: ["*", "a/*"]}, {complete: true},
+  {name: p, allocatable: {cpu: 1}, minAllocatable: {cpu: 2, memory: -1}, limits: {nodes: 3}, drain: {seconds: -1}}]`), decode[[]impact.Pool](t, `[
   {name: p, taints: [{key: a, effect: Never}], requirements: [{key: a, operator: In}]},
   {name: p, labels: {a: b}, requirements: [{key: c, operator: Gt, values: [x]}, {key: a, operator: DoesNotExist}]}]`))
 	assert.Equal(t, []string{
 		"before[0].name required", "before[0].labels invalid", "before[0].resources[0] invalid", "before[0].maxNodes invalid",
 		"before[0].allocatable invalid", "before[0].allocatable invalid", "before[0].unknownLabels[1] invalid",
+		"before[2].minAllocatable invalid", "before[2].minAllocatable invalid", "before[2].limits invalid", "before[2].drain.seconds invalid",
 		"after[0].requirements[0].values required", "after[0].taints[0].effect unsupported",
 		"after[1].requirements unsatisfiable", "after[1].requirements[1] unsatisfiable",
 	}, testkit.Places(err))

@@ -7,10 +7,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	nodev1client "k8s.io/client-go/kubernetes/typed/node/v1"
 	"k8s.io/client-go/tools/clientcmd"
 	"pgregory.net/rapid"
@@ -46,6 +49,71 @@ func TestStrandedAndCrowdedAreNeverFalseAmongRivals(t *testing.T) {
 		assert.Empty(t, c.JudgeTogether(findings, counts), "seed %d", seed)
 	}
 	t.Log(counts)
+}
+
+// Each workload has a pool of two nodes to itself and a DaemonSet. A node has 4 CPUs, and
+// offers 3920m of them.
+func TestBoundsLimitsAndDaemonSetsAgreeWithTheScheduler(t *testing.T) {
+	needPrograms(t)
+	runControllers(t, "deployment", "replicaset", "daemonset")
+	cpu := func(amount string) corev1.ResourceList {
+		return corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(amount)}
+	}
+	c := &changes.Change{}
+	add := func(kind, name string, replicas int32, request string, selector map[string]string) {
+		own, spec := map[string]string{"app": name}, newPod(corev1.PodSpec{NodeSelector: selector}).Spec
+		spec.Containers[0].Resources.Limits = cpu(request)
+		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&appsv1.Deployment{
+			TypeMeta: metav1.TypeMeta{APIVersion: "apps/v1", Kind: kind}, ObjectMeta: metav1.ObjectMeta{Name: name},
+			Spec: appsv1.DeploymentSpec{
+				Replicas: &replicas, Selector: &metav1.LabelSelector{MatchLabels: own},
+				Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: own}, Spec: spec},
+			},
+		})
+		require.NoError(t, err)
+		c.Objects = append(c.Objects, &unstructured.Unstructured{Object: content})
+	}
+	add("DaemonSet", "agent", 1, "500m", nil)
+	for _, request := range []string{"1", "1700m", "1720m", "3420m", "3421m", "4"} {
+		for _, replicas := range []int32{2, 4, 7} {
+			name := fmt.Sprintf("w%s-%d", request, replicas)
+			add("Deployment", name, replicas, request, map[string]string{changes.PoolLabel: name})
+			c.After = append(c.After, changes.Pool{Name: name, Zones: []string{"a"}, NodesPerZone: 2, Offers: cpu("3920m")})
+		}
+	}
+	ran := newStage(t, "room", changes.Nodes("room", c.After)).run(c)
+
+	ws, err := c.Workloads()
+	require.NoError(t, err)
+	for name, describe := range map[string]func(*impact.Pool){
+		"exact":  func(*impact.Pool) {},
+		"bounds": func(p *impact.Pool) { p.MinAllocatable, p.Allocatable = cpu("3800m"), cpu("4") },
+		"limits": func(p *impact.Pool) { p.MaxNodes, p.Limits = 0, cpu("8") },
+	} {
+		before, after := changes.Real(c.After), changes.Real(c.After)
+		for i := range after {
+			before[i].Allocatable = cpu("64")
+			describe(&after[i])
+		}
+		findings, err := impact.Review(ws, before, after)
+		require.NoError(t, err)
+		got, counts := map[string]impact.Outcome{}, map[impact.Outcome]int{}
+		for _, f := range findings {
+			got[f.Workload.Pod.Name] = f.Outcome
+		}
+		for _, w := range ws[1:] {
+			want, outcome := []impact.Outcome{""}, got[w.Pod.Name]
+			if counts[outcome]++; ran[w.Pod.Name].Bound < w.Replicas {
+				want = []impact.Outcome{impact.Stranded}
+			}
+			if name != "exact" {
+				want = append(want, impact.Unsure)
+			}
+			assert.Contains(t, want, outcome, "%s: %s ran %d", name, w.Pod.Name, ran[w.Pod.Name].Bound)
+		}
+		t.Log(name, counts)
+		assert.NotZero(t, counts[impact.Stranded]*counts[""], name)
+	}
 }
 
 func TestWorkloadsDoWhatAdmissionDoesWithARuntimeClass(t *testing.T) {

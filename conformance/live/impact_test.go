@@ -154,8 +154,15 @@ func (s *stage) run(c *changes.Change) map[string]changes.Ran {
 		}
 	}
 	s.probe(false, corev1.Toleration{Operator: corev1.TolerationOpExists})
+	// A node gets its DaemonSets before any other pod.
 	for _, o := range c.Objects {
-		if !strings.HasPrefix(o.GetKind(), "PersistentVolume") {
+		if o.GetKind() == "DaemonSet" {
+			s.create(o)
+		}
+	}
+	s.settle(slices.DeleteFunc(slices.Clone(ws), func(w impact.Workload) bool { return w.Kind != "DaemonSet" }))
+	for _, o := range c.Objects {
+		if !strings.HasPrefix(o.GetKind(), "PersistentVolume") && o.GetKind() != "DaemonSet" {
 			s.create(o)
 		}
 	}

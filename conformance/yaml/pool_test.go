@@ -22,10 +22,12 @@ func TestEveryFieldOfAPoolKeepsItsMeaning(t *testing.T) {
 		Requirements: placement.Requirements{{Key: "b", Operator: placement.OpIn, Values: []string{"1.10"}}},
 		Resources:    []string{"example.com/gpu"}, MaxNodes: 3, Complete: true,
 		Allocatable:   corev1.ResourceList{"cpu": resource.MustParse("3920m"), "memory": resource.MustParse("15Gi"), "pods": resource.MustParse("110"), "example.com/x": resource.MustParse("1e3")},
-		UnknownLabels: []string{"*"}, UnknownTaints: true, Replaced: true,
+		UnknownLabels: []string{"*"}, UnknownTaints: true, Replaced: true, SameUnknowns: true, Balanced: true,
+		MinAllocatable: corev1.ResourceList{"memory": resource.MustParse("14Gi")}, Limits: corev1.ResourceList{"cpu": resource.MustParse("100")},
+		Nodes: []string{"n1"}, Drain: &impact.Drain{By: "EKS", Forced: true, Seconds: 900, DoNotDisrupt: true},
 	}
 	for field, value := range reflect.ValueOf(full).Fields() {
-		require.False(t, value.IsZero(), "set %s, and add it to the type that YAML goes through", field.Name)
+		require.False(t, value.IsZero() && field.Tag.Get("json") != "-", "set %s, and add it to the type that YAML goes through", field.Name)
 	}
 	pools := []impact.Pool{full, {Name: "unknown resources"}, {Name: "none", Resources: []string{}}}
 	check := func(t *testing.T, l library) {
@@ -50,6 +52,8 @@ func TestAPoolAsPeopleWriteIt(t *testing.T) {
 		var p impact.Pool
 		require.NoError(t, l.unmarshal([]byte("name: p\nallocatable: {cpu: 1.5, pods: 110, memory: 16Gi}\n"), &p))
 		assert.Equal(t, []int64{1500, 110, 16 << 30}, []int64{p.Allocatable.Cpu().MilliValue(), p.Allocatable.Pods().Value(), p.Allocatable.Memory().Value()})
-		assert.Error(t, l.unmarshal([]byte("allocatable: {memory: 16GB}"), &p))
+		for _, field := range []string{"allocatable", "minAllocatable", "limits"} {
+			assert.Error(t, l.unmarshal([]byte(field+": {memory: 16GB}"), &p), field)
+		}
 	})
 }
