@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,7 +116,7 @@ func (j job) run(t *testing.T) (r result) {
 			write(t, temp, "outputs", useCache(t, s.Uses, expand(s.With["key"]), expand(s.With["path"])))
 		} else {
 			cmd := exec.Command(s.Shell, "--noprofile", "--norc", "-eo", "pipefail", write(t, temp, "step", expand(s.Run)))
-			cmd.Dir, cmd.Env = filepath.Join(j.workspace, expand(s.Directory)), append(env[:len(env):len(env)], "GITHUB_OUTPUT="+outputs)
+			cmd.Dir, cmd.Env = filepath.Join(j.workspace, expand(s.Directory)), slices.Concat(env, []string{"GITHUB_OUTPUT=" + outputs})
 			for name, value := range s.Env {
 				cmd.Env = append(cmd.Env, name+"="+expand(value))
 			}

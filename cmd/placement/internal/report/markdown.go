@@ -69,7 +69,9 @@ func writeMarkdown(o outline, most, width int) *markdownWriter {
 // isFull reports whether the attempt has failed, so that the rest need not be written.
 func (w *markdownWriter) isFull() bool { return w.Len() >= mostBytes }
 
-func (w *markdownWriter) printf(format string, args ...any) { fmt.Fprintf(w, format, args...) }
+func (w *markdownWriter) printf(format string, args ...any) {
+	fmt.Fprintf(&w.Builder, format, args...)
+}
 
 func (w *markdownWriter) inline(l line) string { return inline(l, w.width, 5*w.width) }
 

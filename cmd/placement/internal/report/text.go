@@ -122,7 +122,7 @@ func (w *textWriter) runs(indent int, runs []run) {
 	}
 	for _, r := range runs {
 		for _, it := range r.items {
-			fmt.Fprintf(w, "%s%-*s   %s\n", strings.Repeat("  ", indent), width, title(it), w.paint(faint, it.at.String()))
+			fmt.Fprintf(&w.Builder, "%s%-*s   %s\n", strings.Repeat("  ", indent), width, title(it), w.paint(faint, it.at.String()))
 		}
 		w.explanation(indent+1, r.explanation)
 	}

@@ -40,7 +40,7 @@ Their running pods will also be evicted from pool a.
 `, blocks(t, r))
 	assert.Contains(t, verbose(t, r), "Pool a gains the taint gpu=true:NoExecute, which it does not tolerate.")
 
-	r.Findings[0].Sentences = append(web.Sentences, sentence("{it} does not tolerate {key:spot} on pool {pool:b}"))
+	r.Findings[0].Sentences = append(r.Findings[0].Sentences, sentence("{it} does not tolerate {key:spot} on pool {pool:b}"))
 	assert.Contains(t, text(t, r), "It does not tolerate spot on pool b.", "the heading does not say that")
 }
 
