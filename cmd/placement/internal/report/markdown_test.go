@@ -86,6 +86,13 @@ func TestUsersTextStaysText(t *testing.T) {
 	})
 }
 
+// GitHub's own parser finds an address across escapes, which goldmark does not.
+func TestAnAddressIsBrokenUp(t *testing.T) {
+	r := result()
+	r.NotChecked = []string{"a@example.com"}
+	assert.NotContains(t, rendered(t, r), "a@example.com")
+}
+
 func TestMarkdownFitsInAComment(t *testing.T) {
 	for name, r := range map[string]*check.Result{
 		"many of each": everywhere("x", 40),
