@@ -53,7 +53,8 @@ func TestDecodeNamesTheFieldAndNotTheValue(t *testing.T) {
 		require.EqualError(t, object.Decode([]byte(text), &appsv1.Deployment{}), want)
 	}
 	var d appsv1.Deployment
-	require.NoError(t, object.Decode([]byte(`{"kind": "Deployment", "Metadata": {"name": "a"}, "spec": null, "other": 1}`), &d))
+	require.NoError(t, object.Decode([]byte(`{"kind": "Deployment", "Metadata": {"name": "a"}, "spec": {"replicas": 3.0}, "status": null, "other": 1}`), &d))
 	assert.Equal(t, "Deployment", d.Kind)
 	assert.Empty(t, d.Name)
+	assert.EqualValues(t, 3, *d.Spec.Replicas)
 }

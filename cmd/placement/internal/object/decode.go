@@ -3,6 +3,7 @@ package object
 import (
 	"errors"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -12,11 +13,18 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
 // Decode reads JSON as the API server does: names are case-sensitive, and unknown
 // fields are left out. An error names the field and never its value, as in
 // "spec.containers[0].name: want text, not a number".
 func Decode(data []byte, into any) error {
-	err := json.Unmarshal(data, into, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	err := json.Unmarshal(data, into, lenient)
+	if errors.Is(err, strconv.ErrSyntax) { // kubectl sends 3.0 as 3
+		if whole, bad := jsontext.AppendFormat(nil, data, lenient, jsontext.CanonicalizeRawFloats(true)); bad == nil {
+			err = json.Unmarshal(whole, into, lenient)
+		}
+	}
 	if err == nil {
 		return nil
 	}

@@ -129,7 +129,7 @@ func (d *document) losesObject(key string, value []byte) bool {
 		return differs(&d.kind, kind) || d.kinds > 1 && d.metadatas > 1
 	case "metadata":
 		var m Metadata
-		_ = json.Unmarshal(value, &m, jsontext.AllowDuplicateNames(true))
+		_ = json.Unmarshal(value, &m, lenient)
 		d.metadatas++
 		return differs(&d.name, m.Name) || d.kinds > 1 && d.metadatas > 1
 	}
@@ -170,7 +170,7 @@ func (d *document) saysWhatItIs(e element) bool {
 		APIVersion string `json:"apiVersion"`
 		Kind       string `json:"kind"`
 	}
-	_ = json.Unmarshal(e.text, &h, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	_ = json.Unmarshal(e.text, &h, lenient)
 	return h.Kind != "" && (h.APIVersion != "" || d.isArray && !d.file.found)
 }
 

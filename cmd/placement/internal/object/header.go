@@ -56,9 +56,13 @@ func (f *file) object(h header, data []byte, line int, list *document) error {
 		return nil
 	case h.Kind == "":
 		return faultf(line, "it has no kind, so it is not a Kubernetes object")
+	case !strings.Contains(o.Group, ".") && strings.Trim(h.Kind, kindLetters) != "": // it would pass for one with no pods
+		return faultf(line, "%q cannot be the name of a kind", h.Kind)
 	}
 	return f.emit(o, h.APIVersion != "")
 }
+
+const kindLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-"
 
 // isSettings tells the files of tools, such as Chart.yaml or a kubeconfig, from objects.
 func isSettings(h header, group string) bool {

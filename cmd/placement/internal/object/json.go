@@ -22,7 +22,7 @@ type scanner struct {
 
 func newScanner(r io.Reader, line int) *scanner {
 	s := &scanner{r: r, endLine: line}
-	s.Decoder = jsontext.NewDecoder(s, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	s.Decoder = jsontext.NewDecoder(s, lenient)
 	return s
 }
 

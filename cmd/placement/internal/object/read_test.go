@@ -111,14 +111,15 @@ func TestBadInputNamesTheLineAndTheCause(t *testing.T) {
 		"kind: List\nitems:\n- kind: Service\n- spec: {}":                                            "f:4: it has no kind",
 		"kind: List\nitems: {a: b}":                                                                  "f:1: items: want a list",
 		"apiVersion: v1\nitems:\n- " + podJSON("a"):                                                  "cut short",
-		"[{metadata: {name: a}}]":                                                                    "f:1: it has no kind",
-		podJSON("a") + "\n" + podJSON("b")[:20]:                                                      "f:2: it cannot be parsed as JSON: unexpected EOF",
-		"{\n\"kind\": \"Pod\"\n\"spec\": {}}":                                                        "f:3: it cannot be parsed as JSON",
-		"NAME   READY\nweb    1/1\n":                                                                 "kubectl needs -o yaml",
-		"kind: Pod\nmetadata: {name: 7}":                                                             "f:1: metadata.name: want text, not a number",
-		"kind: ENC[AES256_GCM,data:x]\n":                                                             "sops --decrypt",
-		utf16(unicode.LittleEndian, a)[2:]:                                                           "UTF-16 with no byte order mark",
-		strings.Repeat(`{"kind": "List", "items": [`, 20) + strings.Repeat("]}", 20):                 "lists within lists",
+		"kind: Deployment.":                     `f:1: "Deployment." cannot be the name of a kind`,
+		"[{metadata: {name: a}}]":               "f:1: it has no kind",
+		podJSON("a") + "\n" + podJSON("b")[:20]: "f:2: it cannot be parsed as JSON: unexpected EOF",
+		"{\n\"kind\": \"Pod\"\n\"spec\": {}}":   "f:3: it cannot be parsed as JSON",
+		"NAME   READY\nweb    1/1\n":            "kubectl needs -o yaml",
+		"kind: Pod\nmetadata: {name: 7}":        "f:1: metadata.name: want text, not a number",
+		"kind: ENC[AES256_GCM,data:x]\n":        "sops --decrypt",
+		utf16(unicode.LittleEndian, a)[2:]:      "UTF-16 with no byte order mark",
+		strings.Repeat(`{"kind": "List", "items": [`, 20) + strings.Repeat("]}", 20): "lists within lists",
 	} {
 		_, err := read(text)
 		assert.Regexp(t, want, err, text)
