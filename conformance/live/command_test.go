@@ -124,7 +124,8 @@ func TestTheCommandReviewsALiveCluster(t *testing.T) {
 	for user, resources := range map[string]string{"no-volumes": "deployments", "no-deployments": "persistentvolumes"} {
 		manifests = append(manifests,
 			fmt.Sprintf(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %s}, rules: [{apiGroups: ["*"], verbs: [list], resources: [%s,
-  replicasets, statefulsets, daemonsets, cronjobs, jobs, pods, persistentvolumeclaims, runtimeclasses, horizontalpodautoscalers, nodes, deviceclasses, nodepools, ec2nodeclasses]}]}`, user, resources),
+  replicasets, statefulsets, daemonsets, cronjobs, jobs, pods, persistentvolumeclaims, runtimeclasses, horizontalpodautoscalers, nodes, deviceclasses, nodepools, ec2nodeclasses,
+  poddisruptionbudgets, nodeoverlays, aksnodeclasses, gcenodeclasses, nodeclasses, computeclasses]}]}`, user, resources),
 			fmt.Sprintf(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: %s},
   roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %[1]s}, subjects: [{kind: User, name: %[1]s}]}`, user))
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	_ = register(format{alone: readBuiltIn}, "", "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job", "CronJob",
+	_ = register(format{alone: readBuiltIn}, "", "ReplicationController", "StatefulSet", "DaemonSet", "CronJob",
 		"PersistentVolumeClaim", "PersistentVolume", "PodDisruptionBudget", "HorizontalPodAutoscaler", "RuntimeClass")
 	_ = register(format{alone: readBuiltIn}, "keda.sh", "ScaledObject")
 	_ = register(format{alone: readBuiltIn}, "node.k8s.io", "RuntimeClass")

@@ -3,6 +3,8 @@ package format
 import (
 	"slices"
 	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
 )
 
 // withoutIrrelevant leaves out what has no bearing on where pods run or on their
@@ -45,7 +47,7 @@ func relevantMetadata(m marked) marked {
 	}
 	kept := literal(map[string]any{}).taking(m, "name", "generateName", "namespace", "uid", "generation", "labels", "ownerReferences", "deletionTimestamp")
 	for _, key := range m.at("annotations").keys() {
-		if strings.HasPrefix(key, "karpenter.sh/") || strings.HasPrefix(key, "kubernetes.io/config.") {
+		if strings.HasPrefix(key, "karpenter.sh/") || strings.HasPrefix(key, "kubernetes.io/config.") || key == appsv1.DeprecatedTemplateGeneration {
 			kept = kept.with(m.at("annotations", key), "annotations", key)
 		}
 	}

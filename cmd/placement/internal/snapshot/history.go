@@ -16,12 +16,13 @@ import (
 // An entry is one copy of an object, as one input has it.
 type entry struct {
 	format.Reading
-	rank   rank
-	sides  object.Sides
-	saved  bool // it is in a file, and not from --live
-	owner  *format.ID
-	digest [8]byte // equal for identical manifests
-	fault  *fault
+	rank    rank
+	sides   object.Sides
+	saved   bool // it is in a file, and not from --live
+	unnamed bool // it has only a generateName, so each copy makes another object
+	owner   *format.ID
+	digest  [8]byte // equal for identical manifests
+	fault   *fault
 }
 
 // A fault is why an object cannot be read.
@@ -50,7 +51,7 @@ const (
 )
 
 func newEntry(o object.Object, r format.Reading, err error) *entry {
-	e := &entry{Reading: r, sides: o.Sides, saved: o.Input != object.FromLive}
+	e := &entry{Reading: r, sides: o.Sides, saved: o.Input != object.FromLive, unnamed: o.Metadata.Name == ""}
 	switch {
 	case o.Input == object.FromChange:
 		e.rank = changed
@@ -101,7 +102,7 @@ func (h history) of(r rank, side object.Sides) (found history) {
 			continue
 		}
 		switch {
-		case r != stored && !slices.ContainsFunc(found, e.isCopyOf):
+		case r != stored && (e.unnamed || !slices.ContainsFunc(found, e.isCopyOf)):
 			found = append(found, e)
 		case r == stored && (found == nil || e.saved): // a server has one object of a name
 			found = history{e}
