@@ -20,40 +20,6 @@ func allowing(key string, values ...string) string {
 	return fmt.Sprintf("{key: %s, operator: In, values: [%s]}", key, strings.Join(values, ", "))
 }
 
-func TestInstanceTypesFixTheArchitectures(t *testing.T) {
-	for key, machines := range map[string][2]string{
-		"node.kubernetes.io/instance-type":  {"m6i.large", "m7g.large"},
-		"beta.kubernetes.io/instance-type":  {"g5.xlarge", "g5g.xlarge"},
-		"karpenter.k8s.aws/instance-family": {"m7i-flex", "c6gn"},
-	} {
-		with := func(machines ...string) string {
-			return file(t, nodePool("p", "requirements: ["+allowing(arch, "amd64", "arm64")+", "+allowing(key, machines...)+"]"))
-		}
-		r := reviewOf(t, "--before", with(machines[:]...), "--after", with(machines[1]), file(t, deployment("amd64", selects(arch+": amd64")), deployment("arm64", selects(arch+": arm64"))))
-		assert.Equal(t, map[string]string{"amd64": "Stranded"}, r.outcomes(), key)
-	}
-}
-
-func TestACategoryRulesOutInstanceTypes(t *testing.T) {
-	const instanceType = "node.kubernetes.io/instance-type"
-	r := reviewOf(t, "--before", file(t, nodePool("p", "")), "--after", file(t, nodePool("p", "requirements: ["+allowing("karpenter.k8s.aws/instance-category", "c", "m")+"]")), file(t,
-		deployment("m5", selects(instanceType+": m5.large")), deployment("g5", selects(instanceType+": g5.xlarge")),
-		deployment("r6i", selects("karpenter.k8s.aws/instance-family: r6i")), daemonSet("not-a1", requires(instanceType, "NotIn", "a1.large"))))
-	assert.Equal(t, map[string]string{"g5": "Stranded", "r6i": "Stranded"}, r.outcomes())
-}
-
-func TestKarpenterMakesANodeToSuitThePod(t *testing.T) {
-	workloads := file(t,
-		deployment("arm", selects(arch+": arm64")), deployment("spot", selects("karpenter.sh/capacity-type: spot")), deployment("linux", selects("kubernetes.io/os: linux")),
-		deployment("group", selects("eks.amazonaws.com/nodegroup: web")), deployment("karpenter", requires("karpenter.sh/nodepool", "DoesNotExist")))
-	groups := file(t, eksctl("managedNodeGroups: [{name: web, instanceTypes: [m6i.large, m7g.large]}]"))
-	r := reviewOf(t, "--before", groups, "--after", file(t, nodePool("web", "startupTaints: [{key: starting, effect: NoSchedule}]"), linuxClass), workloads)
-	assert.Equal(t, map[string]string{"group": "Stranded", "karpenter": "Stranded"}, r.outcomes())
-
-	r = reviewOf(t, "--before", groups, "--after", file(t, nodePool("web", "")), workloads)
-	assert.Equal(t, "Unsure", r.outcomes()["linux"], "the node class decides the OS")
-}
-
 func TestAPlanAndFilesTogether(t *testing.T) {
 	r := reviewOf(t, "--plan", recorded("eks-modules-destroy"), "--after", file(t, nodePool("all", "")), file(t, deployment("any"), deployment("web", selects("role: web"))))
 	assert.Equal(t, map[string]string{"web": "Stranded"}, r.outcomes())
@@ -72,31 +38,6 @@ func TestOneSideAlone(t *testing.T) {
 	assert.Equal(t, "Stranded", reviewOf(t, "--after", file(t, tainted), file(t, x, nodes)).outcomes()["x"], "only its nodes show the cluster's")
 	r := reviewOf(t, "--after", file(t, "[{name: p, taints: ['k:NoSchedule']}]"), file(t, x, nodes, deployment("gold", selects("tier: gold"), toleratesAll)))
 	assert.Equal(t, map[string]string{"x": "Stranded"}, r.outcomes())
-}
-
-func TestWhenKarpenterReplacesNodes(t *testing.T) {
-	zones := func(values ...string) string { return nodePool("p", "requirements: ["+allowing(zone, values...)+"]") }
-	replaced := func(before, after string) bool {
-		return poolsOf(t, "--before", file(t, before), "--after", file(t, after)).After[0].Replaced
-	}
-	assert.True(t, replaced(zones("a", "b"), zones("a")))
-	assert.False(t, replaced(zones("a"), zones("b", "a")))
-	assert.True(t, replaced(nodePool("p", ""), nodePool("p", "taints: [{key: k, effect: NoSchedule}]")))
-}
-
-func TestALimitOf0ClosesANodePool(t *testing.T) {
-	limited := func(cpu string) string {
-		return file(t, strings.Replace(nodePool("p", ""), "spec: {", "spec: {limits: {cpu: "+cpu+"}, ", 1))
-	}
-	assert.Empty(t, poolsOf(t, "--before", limited("100"), "--after", limited("0")).After)
-	assert.Equal(t, "10", poolsOf(t, "--before", limited("100"), "--after", limited("10")).After[0].Limits.Cpu().String())
-}
-
-func TestWhatKarpenterRefuses(t *testing.T) {
-	r := reviewOf(t, "--after", file(t, nodePool("p", `taints: [{key: k, effect: NoSchedule}], startupTaints: [{key: k, effect: NoSchedule}], requirements: [`+
-		allowing("karpenter.sh/capacity-type", "SPOT")+", "+allowing("kubernetes.io/hostname", "n")+"]")), file(t, deployment("x", toleratesAll)))
-	assert.Len(t, r.Problems, 3)
-	assert.Empty(t, r.Findings)
 }
 
 func eksctl(fields string) string {

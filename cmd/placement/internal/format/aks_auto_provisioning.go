@@ -27,7 +27,7 @@ func readAutoProvisioning(from *entry) []*declared.Pool {
 	pools := cloud.AutoProvisionedPools()
 	for _, p := range pools {
 		p.Cluster, p.Location = from.Get("name").Text(), from.Get("resource_group_name").Text()
-		p.Settings.Text("kubernetes_version", from.Get("kubernetes_version").Text(), declared.Rolls)
+		p.Settings.Text("kubernetes_version", from.Get("kubernetes_version").Text(), declared.Rolls|declared.Computed)
 		if mode.IsUnknown() || defaults.IsUnknown() {
 			mayNotExist(p)
 		}

@@ -33,13 +33,11 @@ func readAutoScalingGroup(from *entry) []*declared.Pool {
 	}
 
 	p := &declared.Pool{Cluster: cluster, Location: from.Get("region").Computed().Text(), Prefix: from.Get("name_prefix").Text()}
-	s, subnets := &p.Settings, from.Get("vpc_zone_identifier").Computed().Texts()
+	s := &p.Settings
+	subnets, zones := groupPlaces(from)
 	p.Name = s.Text("name", from.Get("name").Text(), declared.Recreates)
 	a.MinNodes, a.MaxNodes = from.Get("min_size").Number(), from.Get("max_size").Number().Else(setting.NotKnown[int]())
-	a.Subnets, a.Zones = len(subnets.Value), subnetZones(from, subnets)
-	if listed := from.Get("availability_zones").Texts(); subnets.IsAbsent() || listed.Has() && from.side == object.Before {
-		a.Zones = listed
-	}
+	a.Subnets, a.Zones = len(subnets.Value), zones
 	for _, hook := range from.Get("initial_lifecycle_hook").List() {
 		if hook.Get("lifecycle_transition").Text().Value == "autoscaling:EC2_INSTANCE_TERMINATING" {
 			a.HookSeconds = max(a.HookSeconds, int64(cmp.Or(hook.Get("heartbeat_timeout").Number().Value, 3600)))
@@ -67,6 +65,22 @@ func readAutoScalingGroup(from *entry) []*declared.Pool {
 
 	p.Spec = a
 	return []*declared.Pool{p}
+}
+
+// groupPlaces returns a group's subnets and zones. It is given one of the two, and the provider fills in the other.
+func groupPlaces(from *entry) (subnets, zones setting.Texts) {
+	subnets, zones = from.Get("vpc_zone_identifier").Texts(), from.Get("availability_zones").Texts()
+	var was setting.Texts
+	if old := from.earlier(); old != nil {
+		was = old.Get("vpc_zone_identifier").Texts()
+	}
+	switch {
+	case zones.Has() && !subnets.Has() && !was.Has():
+		return setting.Texts{}, zones
+	case zones.Has() && (from.earlier() == nil || subnets.Same(was)): // otherwise they are those of the old subnets
+		return subnets, zones
+	}
+	return subnets, subnetZones(from, subnets)
 }
 
 // clusterTag returns the name of the cluster that a group's tags put it in.

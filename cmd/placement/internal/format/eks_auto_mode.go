@@ -53,7 +53,7 @@ func readAutoMode(from *entry) (pools []*declared.Pool) {
 		}
 		p := cloud.AutoModePool(name)
 		p.Cluster, p.Location, p.Name.Secret = a.cluster, a.region, a.pools.Secret
-		p.Settings.Text("version", a.version, declared.Rolls)
+		p.Settings.Text("version", a.version, declared.Rolls|declared.Computed)
 		if a.enabled.IsUnknown() || a.pools.IsUnknown() {
 			mayNotExist(p)
 		}

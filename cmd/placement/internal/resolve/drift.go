@@ -55,6 +55,9 @@ func (p *pool) keepRunningNodes() {
 		}
 	})
 	p.after.edit(func(g *declared.Group) {
+		if _, drifts := p.After.Spec.(declared.Drifter); drifts && g.Drain != nil && p.before.OnDelete.By != "" {
+			*g.Drain = p.before.OnDelete // a node keeps the grace period that it was made with
+		}
 		if g.Drain != nil && p.driftsPartly {
 			g.Drain.Partly, g.Drain.Nodes = true, slices.Clone(p.drifted)
 		}
