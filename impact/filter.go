@@ -89,12 +89,18 @@ func (s *status) add(other status) {
 	} else {
 		s.obstacles = append(s.obstacles, other.obstacles...)
 	}
-	s.terms = append(s.terms, other.terms...)
+	if other.terms != nil {
+		s.terms = append(s.terms, other.terms...)
+	}
 	for _, u := range other.unknowns {
 		s.restsOn(u)
 	}
-	s.room.narrow(other.room)
-	s.allowed = cmp.Or(s.allowed, other.allowed)
+	if other.room.most > 0 {
+		s.room.narrow(other.room)
+	}
+	if other.allowed.most > 0 {
+		s.allowed = other.allowed
+	}
 }
 
 // perNode returns how many replicas fit on one node, their own rules aside.
@@ -144,7 +150,14 @@ func (s status) withoutClaims() status {
 
 // mayRunOn reports whether the pod may fit some of the groups.
 func (p *pod) mayRunOn(groups ...*nodeGroup) bool {
-	return slices.ContainsFunc(groups, func(g *nodeGroup) bool { return runUntilBlocked(p, g).possible() })
+	return slices.ContainsFunc(groups, func(g *nodeGroup) bool {
+		for _, f := range filters {
+			if len(f(p, g).obstacles) > 0 {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // mayRunOn reports whether some replica may fit some of the groups.

@@ -70,6 +70,17 @@ func pair(before, after []Pool, ws roster) *change {
 	return c
 }
 
+// pool returns the pool of a name that one side has.
+func (c *change) pool(name string) *poolChange {
+	i, _ := slices.BinarySearchFunc(c.pools, name, func(p *poolChange, name string) int { return strings.Compare(p.name, name) })
+	return c.pools[i]
+}
+
+// hasTaint reports whether some of the pool's nodes have a taint after the change.
+func (p *poolChange) hasTaint(t placement.Taint) bool {
+	return slices.ContainsFunc(p.after, func(g *nodeGroup) bool { return slices.Contains(g.Taints, t) })
+}
+
 func groupsByName(pools []Pool, machines *catalog) map[string][]*nodeGroup {
 	var groups []*nodeGroup
 	for _, p := range pools {

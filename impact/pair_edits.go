@@ -108,9 +108,12 @@ func (t *podTemplate) setEdit() {
 	e.selects = slices.Contains(selects, true) || slices.Contains(demands, true) || len(old.rules) != len(t.rules)
 	e.demands = slices.Contains(demands, true) || t.Replicas > old.Replicas
 	e.fields, t.edit = order.Set(e.fields), e
+	byVolumes := groupBy(old.pods, (*pod).volumes)
 	for _, p := range t.pods {
-		if i := slices.IndexFunc(old.pods, func(was *pod) bool { return was.volumes() == p.volumes() || len(old.pods)+len(t.pods) == 2 }); i >= 0 {
-			p.was = old.pods[i]
+		if alike := byVolumes[p.volumes()]; alike != nil {
+			p.was = alike[0]
+		} else if len(old.pods) == 1 && len(t.pods) == 1 {
+			p.was = old.pods[0]
 		}
 	}
 }

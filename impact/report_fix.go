@@ -2,7 +2,6 @@ package impact
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/placement/placement"
 )
@@ -31,6 +30,9 @@ func addFixes(t *podTemplate, c *change) {
 		if f.Outcome == Unsure {
 			continue
 		}
+		if f.Outcome == Evicted { // no other pool's taints bear on it
+			taints = those(taints, c.pool(f.Pool).hasTaint)
+		}
 		ends := func(taints placement.Taints) bool { return !stillHas(aloneTolerating(t, taints), f, c) }
 		if taints == nil || !ends(taints) {
 			continue
@@ -54,8 +56,8 @@ func stillHas(t *podTemplate, f *Finding, c *change) bool {
 	if f.Outcome == Stranded {
 		return judgeReplicas(t, c).outcome == Stranded
 	}
-	i, _ := slices.BinarySearchFunc(c.pools, f.Pool, func(p *poolChange, name string) int { return strings.Compare(p.name, name) })
-	switch pool := c.pools[i]; {
+	pool := c.pool(f.Pool)
+	switch {
 	case f.Outcome == Evicted:
 		return evicting(t, pool) != nil
 	case t.mayRunOn(pool.after...):
@@ -63,7 +65,7 @@ func stillHas(t *podTemplate, f *Finding, c *change) bool {
 	case pool.before != nil || t.isNew:
 		return t.isNew || t.before().mayRunOn(pool.before...)
 	}
-	return slices.ContainsFunc(daemonFindings(t, c, c.pools[i:i+1]), func(other Finding) bool { return other.Outcome == Dropped })
+	return slices.ContainsFunc(daemonFindings(t, c, []*poolChange{pool}), func(other Finding) bool { return other.Outcome == Dropped })
 }
 
 // withNoneToSpare drops taints for as long as the rest is enough. One pass may not
@@ -83,7 +85,7 @@ func withNoneToSpare(taints placement.Taints, enough func(placement.Taints) bool
 // aloneTolerating returns t as it would be with no other workload, and with a
 // toleration for each of the taints before its own.
 func aloneTolerating(t *podTemplate, taints placement.Taints) *podTemplate {
-	alone := &podTemplate{Workload: t.Workload, past: t.past, edit: t.edit, rules: t.rules, selected: t.selected, keyed: t.keyed, excused: map[placement.Taint]bool{}}
+	alone := &podTemplate{Workload: t.Workload, past: t.past, edit: t.edit, rules: t.rules, selected: t.selected, keyed: t.keyed, excused: make(map[placement.Taint]bool, len(taints))}
 	for _, taint := range taints {
 		alone.excused[taint] = true
 	}

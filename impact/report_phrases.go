@@ -14,12 +14,17 @@ import (
 var it = Sentence{{Kind: PhraseWorkload, Text: "it"}}
 
 // say returns prose with the next of parts in place of each %s. Input goes in parts only.
-func say(prose string, parts ...Sentence) (s Sentence) {
+func say(prose string, parts ...Sentence) Sentence {
+	phrases := len(parts) + 1
+	for _, part := range parts {
+		phrases += len(part)
+	}
+	s := make(Sentence, 0, phrases)
 	for _, part := range parts {
 		before, after, _ := strings.Cut(prose, "%s")
 		s, prose = s.plus(Phrase{Text: before}).plus(part...), after
 	}
-	return s.plus(Phrase{Text: prose})
+	return slices.Clip(s.plus(Phrase{Text: prose}))
 }
 
 // plus appends phrases to a sentence that is being built, and runs its prose together.
@@ -86,14 +91,16 @@ func taintText(t placement.Taint) Sentence {
 	return say("%s=%s:"+string(t.Effect), keyText(t.Key), valueText(t.Key, t.Value))
 }
 
+// requirementForms word a requirement from its key and its values.
+var requirementForms = map[placement.Operator]string{
+	placement.OpIn: "%s in (%s)", placement.OpNotIn: "%s notin (%s)", placement.OpGt: "%s>%s", placement.OpLt: "%s<%s",
+	placement.OpExists: "%s%s", placement.OpDoesNotExist: "!%s%s",
+}
+
 // requirementsText is [placement.Requirements.Keeper], with long lists cut short.
 func requirementsText(rs placement.Requirements) Sentence {
 	var texts []Sentence
 	for _, r := range rs {
-		form := map[placement.Operator]string{
-			placement.OpIn: "%s in (%s)", placement.OpNotIn: "%s notin (%s)", placement.OpGt: "%s>%s", placement.OpLt: "%s<%s",
-			placement.OpExists: "%s%s", placement.OpDoesNotExist: "!%s%s",
-		}[r.Operator]
 		var words []string
 		var values Sentence
 		for _, value := range order.Set(r.Values) {
@@ -102,7 +109,7 @@ func requirementsText(rs placement.Requirements) Sentence {
 		if words != nil {
 			values = Sentence{{Kind: PhraseValue, Text: syntax.Cut(strings.Join(words, ",")), Key: r.Key}}
 		}
-		texts = append(texts, say(form, keyText(r.Key), values))
+		texts = append(texts, say(requirementForms[r.Operator], keyText(r.Key), values))
 	}
 	order.ByString(texts)
 	return joined(slices.CompactFunc(texts, slices.Equal), ",", ",")
@@ -110,7 +117,11 @@ func requirementsText(rs placement.Requirements) Sentence {
 
 // poolText words names as "pool a" or "pools a, b and c".
 func poolText(names ...string) Sentence {
-	return plural("pool", names, func(name string) Sentence { return Sentence{{Kind: PhrasePool, Text: syntax.Word(name)}} })
+	word := func(name string) Sentence { return Sentence{{Kind: PhrasePool, Text: syntax.Word(name)}} }
+	if len(names) == 1 {
+		return say("pool %s", word(names[0]))
+	}
+	return plural("pool", names, word)
 }
 
 func plural(noun string, names []string, word func(string) Sentence) Sentence {

@@ -75,9 +75,13 @@ func replicaFindings(t *podTemplate, c *change) []Finding {
 	if t.isNew {
 		x.addWorkload(t)
 	} else {
+		concerned := map[*pod]bool{}
+		for _, p := range v.pods {
+			concerned[p] = true
+		}
 		x.addLosses(t, c, func(l loss) bool {
 			// Under a spread, what one replica loses holds the others back.
-			return (slices.Contains(v.pods, l.pod) || l.constraint.spread != nil || l.kind == lostLeader) && (l.kind != newDomain || v.most > 0)
+			return (concerned[l.pod] || l.constraint.spread != nil || l.kind == lostLeader) && (l.kind != newDomain || v.most > 0)
 		})
 	}
 	if v.outcome == Unsure {
