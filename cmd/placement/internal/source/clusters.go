@@ -38,12 +38,14 @@ func (r *reading) chooseCluster(graphs ...*graph) error {
 			}
 		}
 	}
-	if len(found) < 2 {
-		return nil
-	}
 	names := slices.Sorted(maps.Keys(found))
 	chosen := r.matching(names)
 	switch {
+	case len(names) < 2:
+		if len(names) == 1 && !found[argo.InCluster] && r.Cluster != "" && len(chosen) == 0 {
+			r.sink.Note(fmt.Sprintf("That cluster %s, to which the arguments deploy, is the one that --cluster names.", names[0]))
+		}
+		return nil
 	case len(chosen) > 0:
 	case found[argo.InCluster] && (r.Cluster == "" || r.Plan != ""): // the flag may name one of the plan's
 		chosen = []string{argo.InCluster}

@@ -23,7 +23,7 @@ func (r *reading) emit(before, after *graph) error {
 	}
 	before.addPoolsBeside()
 	unlisted := after.addPoolsBeside()
-	if err := checkArguments(before, after); err != nil {
+	if err := r.checkFolders(before, after); err != nil {
 		return err
 	}
 
@@ -70,40 +70,6 @@ func (r *reading) emit(before, after *graph) error {
 	r.emitUnread(before, after)
 	r.emitNotes(after, unlisted)
 	return nil
-}
-
-// stalled returns the nodes before the change whose objects stay as they are, since
-// what deploys them can no longer be read. Being suspended deletes nothing.
-func stalled(before, after *graph) map[*node]bool {
-	now := map[string]coverage{}
-	for _, n := range after.nodes {
-		now[n.key()] = max(now[n.key()], n.coverage())
-	}
-	stays := map[*node]bool{}
-	for _, n := range before.nodes {
-		c, goesOn := now[n.key()]
-		stays[n] = goesOn && c < n.coverage() || !goesOn && stays[n.parent]
-	}
-	return stays
-}
-
-// A coverage says how much is known of what a node deploys.
-type coverage int
-
-const (
-	nothingKnown coverage = iota
-	valuesKnown
-	objectsKnown
-)
-
-func (n *node) coverage() coverage {
-	switch {
-	case n.isEmpty() || slices.ContainsFunc(n.result.Objects, func(o object.Object) bool { return o.Unrendered == nil }):
-		return objectsKnown
-	case len(n.result.Objects) > 0:
-		return valuesKnown
-	}
-	return nothingKnown
 }
 
 // key is the same for a node on both sides.
@@ -192,20 +158,25 @@ func (g *graph) addPoolsBeside() (unlisted []string) {
 	return unlisted
 }
 
-// checkArguments refuses a folder that holds nothing on either side, which is likely the wrong one.
-func checkArguments(graphs ...*graph) error {
-	holds := map[string]bool{}
+// checkFolders refuses a folder that holds nothing on either side, which is likely
+// the wrong one. One of --before or --after may, as long as some other does not.
+func (r *reading) checkFolders(graphs ...*graph) error {
 	for _, g := range graphs {
 		for _, n := range g.tops {
-			if f := n.root; f.input == object.FromArgument && f.argument != "" {
-				holds[f.argument] = holds[f.argument] || f.kind != fileRoot || f.isTyped || n.isDropped || !n.isEmpty() || g.streamed[f.argument]
+			if n.root.kind != fileRoot || n.isDropped || !n.isEmpty() {
+				delete(r.empty, n.root.argument)
 			}
 		}
 	}
-	for _, argument := range slices.Sorted(maps.Keys(holds)) {
-		if !holds[argument] && len(graphs[0].Render) == 0 {
-			return errNoObject(argument)
-		}
+	suspects := r.Paths
+	if len(r.Render) > 0 { // it may be what reads them
+		suspects = nil
+	}
+	if change := slices.Concat(r.Before, r.After); !slices.ContainsFunc(change, func(typed string) bool { return !r.empty[typed] }) {
+		suspects = append(change, suspects...)
+	}
+	if i := slices.IndexFunc(suspects, func(typed string) bool { return r.empty[typed] }); i >= 0 {
+		return fmt.Errorf("%s: no YAML or JSON file in it holds a Kubernetes object", suspects[i])
 	}
 	return nil
 }

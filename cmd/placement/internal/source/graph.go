@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -132,12 +133,16 @@ func (g *graph) collect() error {
 		input   object.Input
 		cluster string
 		digest  [sha256.Size]byte
+		top     *node // of one that takes the nearest ConfigMap, which may be another for each root
 	}
 	g.nodes, g.index = nil, newIndex(g.referable, g.side)
 	seen, size := map[followed]bool{}, 0
 	var visit func(n *node, path []*node) error
 	visit = func(n *node, path []*node) error {
-		key := followed{n.root.input, n.parent.cluster(), n.digest}
+		key := followed{input: n.root.input, cluster: n.parent.cluster(), digest: n.digest}
+		if bytes.Contains(n.object.JSON, []byte(`From":`)) {
+			key.top = n.top()
+		}
 		if n.isFollowed() && (seen[key] || slices.ContainsFunc(path, n.isNamesake)) {
 			return nil
 		}
@@ -264,7 +269,7 @@ func (g *graph) stageOf(n *node) stage {
 	switch t := n.object.Type; {
 	case t == flux.Kustomization && flux.AwaitsSource(n.object, &catalog{index: g.index, asker: n}):
 		return awaitingStage
-	case t == flux.Kustomization || t == argo.ApplicationSet || t == argo.Application && !strings.Contains(string(n.object.JSON), `"chart":`):
+	case t == flux.Kustomization || t == argo.ApplicationSet || t == argo.Application && !bytes.Contains(n.object.JSON, []byte(`"chart":`)):
 		return folderStage
 	case n.isFollowed():
 		return releaseStage

@@ -46,7 +46,7 @@ func Read(ctx context.Context, o Options, sink object.Sink) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(temp) }()
-	r := &reading{Options: o, sink: sink, streamed: map[string]bool{}}
+	r := &reading{Options: o, sink: sink, empty: map[string]bool{}}
 	if r.temp, err = filepath.EvalSymlinks(temp); err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ type reading struct {
 	referable []object.Object // of the objects that went straight to the sink, those that others may refer to
 	held      int64           // the size of the files that are roots
 	values    []valuesFile
-	streamed  map[string]bool // the arguments with a file that went straight to the sink
+	empty     map[string]bool // the arguments that are folders, until something is found in them
 	stdinUsed bool
 	failures  []failure
 

@@ -166,6 +166,13 @@ func TestWhatCanNoLongerBeReadIsNotDeleted(t *testing.T) {
 	assert.Equal(t, []string{"Deployment web tier=a b/web.yaml:1", "+unread Kustomization a: it is suspended"}, read(t, based("c")).Lines())
 }
 
+func TestWhatGoesIsDeletedBesideAPartThatWasNeverRead(t *testing.T) {
+	const remote = "resources:\n- https://example.com/a.yaml\n"
+	st.Files{"k/kustomization.yaml": remote + "- a.yaml", "k/a.yaml": st.Deployment("a", "a")}.Enter(t)
+	st.Files{"k/kustomization.yaml": remote}.Write(t, ".")
+	assert.Equal(t, "-Deployment a tier=a k/a.yaml:1", read(t, based("k")).Lines()[0])
+}
+
 func TestFailures(t *testing.T) {
 	const broken = "apiVersion: v1\nkind: Pod\nmetadata: {name: [\n"
 	st.Chart("chart").With(st.Files{
@@ -326,6 +333,7 @@ func TestBadOptions(t *testing.T) {
 		"stdin (-) is given twice":       {Paths: []string{"-", "-"}, Stdin: strings.NewReader(st.Deployment("a", "a"))},
 		"none: no YAML or JSON file in":  paths("a.yaml", "none"),
 		"empty: no YAML or JSON file in": paths("empty"),
+		"none: no YAML":                  {Before: []string{"none"}, After: []string{"empty"}},
 		"none/values.yaml":               paths("none/values.yaml"),
 	} {
 		_, err := try(t, o)

@@ -95,15 +95,11 @@ func (r *reading) addArgument(ctx context.Context, typed string, input object.In
 	for _, start := range starts {
 		found = append(found, r.walk(start, name)...)
 	}
-	if f, _ := p.after.Stat(name); len(found) == 0 && input == object.FromArgument && !f.Excluded && len(r.Render) == 0 {
-		return errNoObject(typed)
+	if f, _ := starts[0].files.Stat(name); f.IsDir && !f.Excluded {
+		r.empty[typed] = true
 	}
 	r.addRoots(found)
 	return nil
-}
-
-func errNoObject(dir string) error {
-	return fmt.Errorf("%s: no YAML or JSON file in it holds a Kubernetes object", dir)
 }
 
 var foreign = regexp.MustCompile(`(^|/)(helmfile(\.ya?ml(\.gotmpl)?|\.d)|jsonnetfile\.json|cue\.mod|cdk8s\.yaml)$`)
@@ -185,7 +181,7 @@ func (r *reading) addRoots(found []root) {
 			r.fail(f, f.file.Name, fmt.Errorf("%s: %w", f.file.Name, errors.Unwrap(err)))
 			continue
 		}
-		r.streamed[f.argument] = true
+		delete(r.empty, f.argument)
 		r.stream(f.file.Name, file, f, !f.isTyped)
 		_ = file.Close() // it was only read
 	}

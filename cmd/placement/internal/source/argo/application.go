@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -145,6 +146,8 @@ func (f following) render(ctx context.Context, s source) error {
 	if s, err = f.override(s, files, dir); err != nil {
 		return err
 	}
+	// Argo CD drops a tool's settings if they say nothing, as "directory: {recurse: false}" does.
+	s.Helm, s.Kustomize, s.Directory = unlessZero(s.Helm), unlessZero(s.Kustomize), unlessZero(s.Directory)
 	var objects []object.Object
 	switch isPlain := s.Helm == nil && s.Kustomize == nil && s.Directory == nil; {
 	case s.Plugin != nil:
@@ -162,6 +165,13 @@ func (f following) render(ctx context.Context, s source) error {
 	}
 	f.Objects = amend.Namespace(objects, f.namespace)
 	return err
+}
+
+func unlessZero[T any](settings *T) *T {
+	if settings == nil || reflect.ValueOf(*settings).IsZero() {
+		return nil
+	}
+	return settings
 }
 
 // claim claims what a plugin would start from, so that the walk does not take it for manifests.

@@ -50,6 +50,7 @@ func TestApplications(t *testing.T) {
 		"source: {HERE, path: plain, directory: {recurse: true, include: '{*b.yaml,c}'}}": {b},
 		"source: {HERE, path: plain, directory: {recurse: true, exclude: 'deep/*'}}":      {a},
 		"source: {HERE, path: k, kustomize: {nameSuffix: -x, namespace: own}}":            {"Deployment own/a-x tier=k k/a.yaml:1"},
+		"source: {HERE, path: chart, directory: {recurse: false}}":                        tier("default"),
 		"sources: [{HERE, path: plain}, {HERE, path: k}]":                                 {"Deployment shop/a tier=k k/a.yaml:1"},
 		"source: {HERE, path: plain, plugin: {name: p}}":                                  {"unread Application web: a plugin renders it, and none is run --render"},
 		"source: {HERE, path: jsonnet}":                                                   {"unread Application web: it has Jsonnet, which is not run --render"},
@@ -66,7 +67,7 @@ func TestApplications(t *testing.T) {
 		"source: {HERE, path: chart, helm: {valueFiles: [none.yaml]}}":      "chart/none.yaml: no such file",
 		"source: {HERE, path: chart, helm: {valueFiles: [../../a.yaml]}}":   "outside the repository",
 		"source: {HERE, path: chart, helm: {valueFiles: [../.git/config]}}": "outside the repository",
-		"source: {HERE, path: plain, helm: {}}":                             "plain: it has no Chart.yaml",
+		"source: {HERE, path: plain, helm: {releaseName: a}}":               "plain: it has no Chart.yaml",
 		"source: {HERE, path: [a]}":                                         "path: want",
 	} {
 		_, err := read(t, "Application", spec)

@@ -113,7 +113,7 @@ func TestSubstitutionCanBeDisabledAndMakesNumbers(t *testing.T) {
 func TestEachClusterHasItsOwnVariables(t *testing.T) {
 	files := st.Files{"apps/a.yaml": st.Deployment("a", "${A}")}
 	for _, name := range []string{"prod", "test"} {
-		files["c/"+name+"/k.yaml"] = kustomization(name, "path: apps, postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}")
+		files["c/"+name+"/k.yaml"] = kustomization("apps", "path: apps, postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}")
 		files["c/"+name+"/vars.yaml"] = configMap("vars", "A: "+name)
 	}
 	assert.Equal(t, []string{"Deployment a tier=prod apps/a.yaml:1", "Deployment a tier=test apps/a.yaml:1"}, read(t, files))

@@ -35,8 +35,19 @@ var steady = func() template.FuncMap {
 		}
 		return original["untilStep"].(func(int, int, int) []int)(start, stop, step), nil
 	}
+	indent := func(n int, s string) (string, error) {
+		if n > maxRepeat || n*strings.Count(s, "\n") > maxChartSize {
+			return "", errRepeat
+		}
+		return original["indent"].(func(int, string) string)(n, s), nil
+	}
 	const pem = "-----BEGIN PLACEHOLDER-----\n-----END PLACEHOLDER-----\n"
 	functions := template.FuncMap{
+		"indent": indent,
+		"nindent": func(n int, s string) (string, error) {
+			text, err := indent(n, s)
+			return "\n" + text, err
+		},
 		"repeat":      repeat,
 		"untilStep":   untilStep,
 		"until":       func(n int) ([]int, error) { return untilStep(0, n, max(-1, min(n, 1))) },

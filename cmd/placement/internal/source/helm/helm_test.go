@@ -164,6 +164,7 @@ func TestBrokenCharts(t *testing.T) {
 	for want, files := range map[string]st.Files{
 		"a key":                             withTier(`{{ required "a key" .Values.key }}`),
 		"what c/templates/app.yaml renders": withTier("a: b: c"),
+		"calling indent":                    withTier(`{{ indent 9000000000 "a" }}`),
 		"repetitions":                       withTier("{{ range until 2000000000 }}{{ end }}"),
 		"values.yaml: its aliases":          st.Chart("c").With(st.Files{"c/values.yaml": "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 99) + "]"}),
 		"it depends on itself":              st.Chart("c").With(st.Files{"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0, dependencies: [{name: c, repository: 'file://.'}]}"}),

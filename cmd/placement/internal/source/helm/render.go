@@ -99,9 +99,10 @@ func (c *Chart) render(r Release) (out Rendered, err error) {
 			return out, nil
 		}
 	}
-	err = errors.New(strings.Join(strings.Fields(err.Error()), " "))
+	needsNoValues := whateverTheValues.MatchString(err.Error())
+	err = shorten(err)
 	switch refused := strings.HasPrefix(err.Error(), "execution error"); {
-	case strings.HasPrefix(err.Error(), "parse error") || strings.Contains(err.Error(), errRepeat.Error()):
+	case needsNoValues:
 		return Rendered{}, err
 	case out.Lack != nil:
 	case r.IsBare && len(texts) == 0:
@@ -117,6 +118,19 @@ func (c *Chart) render(r Release) (out Rendered, err error) {
 		out.Values = merged
 	}
 	return out, nil
+}
+
+// The engine's errors have no types. These are the faults that no value would mend.
+var whateverTheValues = regexp.MustCompile(`^parse error|has a nested reference|` + errRepeat.Error())
+
+// shorten puts an error on one line, and keeps only the ends of a long trace or a quoted template.
+func shorten(err error) error {
+	const most = 60
+	words := strings.Fields(err.Error())
+	if len(words) > most {
+		words = slices.Concat(words[:most/2], []string{"…"}, words[len(words)-most/2:])
+	}
+	return errors.New(strings.Join(words, " "))
 }
 
 // asksForAPIs reports whether the template that an error names looks at the cluster's APIs.

@@ -212,10 +212,16 @@ func (v *view) build(dir string) (resmap.ResMap, error) {
 	if v.fault != nil { // Kustomize takes a kustomization that cannot be read for one that is absent
 		return nil, v.fault
 	}
-	if err != nil {
-		return nil, v.explain(err)
+	if err == nil {
+		return resources, nil
 	}
-	return resources, nil
+	// A file that cannot be parsed is named as the user would, with the true line.
+	if m, inside := v.mountOf(v.lastRead); strings.Contains(err.Error(), "yaml: ") && m.files.Has(inside) {
+		if _, fault := v.Manifests.Found(m.files, inside); fault != nil && lack.In(fault) == nil {
+			return nil, fault
+		}
+	}
+	return nil, v.explain(err)
 }
 
 var (

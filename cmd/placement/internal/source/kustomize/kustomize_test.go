@@ -141,6 +141,7 @@ func TestBrokenKustomizations(t *testing.T) {
 		"transformers: [.]":                                     "it includes itself",
 		"resources: [../bare]":                                  "bare: it has no kustomization.yaml",
 		"resources: [bomb.yaml]":                                "k/bomb.yaml: its aliases expand",
+		"resources: [../bare/typo.yaml]":                        "bare/typo.yaml:",
 		"resource: []":                                          `unknown field "resource"`,
 		"patches: [{path: ../bare/a.yaml}]":                     "no resource matches",
 		"secretGenerator: [{name: a, literals: [s3cr3t]}]":      "literal",
@@ -150,6 +151,7 @@ func TestBrokenKustomizations(t *testing.T) {
 	} {
 		dir := st.Files{
 			"k/kustomization.yaml": text, "other/kustomization.yaml": "resources: [../k]", "bare/a.yaml": st.Deployment("a", "a"), "bare/bad.env": "a=s3cr3t\xff",
+			"bare/typo.yaml":   "apiVersion: v1\nmetadata:\n  name: a\n kind: Pod",
 			"bare/secret.yaml": "{apiVersion: v1, kind: Secret, stringData: {a: s3cr3t}}",
 			"k/bomb.yaml":      "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 99) + "]",
 		}.Dir(t)

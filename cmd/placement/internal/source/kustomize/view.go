@@ -36,6 +36,7 @@ type view struct {
 	made    map[string]made
 
 	screened  map[string][]byte // nil while it is being screened
+	lastRead  string
 	reads     int
 	hasSchema bool
 	excludes  bool // --exclude has left a part out
@@ -115,6 +116,9 @@ func (v *view) ReadFile(name string) (text []byte, err error) {
 		return nil, v.fail(fmt.Errorf("it reads files more often than the limit of %d times", maxReads))
 	}
 	name = path.Clean(name)
+	if !IsFile(name) && !v.IsDir(name) {
+		v.lastRead = name
+	}
 	if text, err = v.read(name); err != nil || !IsFile(name) {
 		return text, err
 	}

@@ -21,10 +21,11 @@ var ErrRunaway = errors.New("it was given up")
 type Bounds struct {
 	Time   time.Duration
 	Memory uint64 // by how many bytes the heap may grow
+	Stack  uint64 // and the stacks, which endless recursion fills sooner
 }
 
 // Rendering bounds one release or kustomization.
-var Rendering = Bounds{Time: 2 * time.Minute, Memory: 2 << 30}
+var Rendering = Bounds{Time: 2 * time.Minute, Memory: 1 << 30, Stack: 32 << 20}
 
 // Run calls work, and turns its panic into an error. Neither library can be
 // interrupted, so past a bound it returns and leaves work behind.
@@ -34,7 +35,7 @@ func Run[T any](ctx context.Context, b Bounds, work func() (T, error)) (none T, 
 		err   error
 	}
 	done := make(chan outcome, 1)
-	most := liveHeap() + b.Memory
+	heapAtStart, stacksAtStart := inUse()
 	go func() {
 		defer func() {
 			if r := recover(); r != nil {
@@ -54,17 +55,19 @@ func Run[T any](ctx context.Context, b Bounds, work func() (T, error)) (none T, 
 		case <-deadline:
 			return none, fmt.Errorf("%w after the limit of %v", ErrRunaway, b.Time)
 		case <-tick:
-			if liveHeap() > most {
+			if heap, stacks := inUse(); heap > heapAtStart+b.Memory {
 				return none, fmt.Errorf("%w at the limit of %d MiB of memory", ErrRunaway, b.Memory>>20)
+			} else if stacks > stacksAtStart+b.Stack {
+				return none, fmt.Errorf("%w at the limit of %d MiB of stack, as when it calls itself without end", ErrRunaway, b.Stack>>20)
 			}
 		}
 	}
 }
 
-func liveHeap() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+func inUse() (heap, stacks uint64) {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64(), samples[1].Value.Uint64()
 }
 
 const maxAliased = 16 << 20

@@ -20,12 +20,23 @@ func TestRunGivesUp(t *testing.T) {
 		<-t.Context().Done()
 		return int(held[0]), nil
 	}
-	_, err := limit.Run(t.Context(), limit.Bounds{Time: time.Minute, Memory: 1 << 20}, greedy)
+	_, err := limit.Run(t.Context(), limit.Bounds{Time: time.Minute, Memory: 1 << 20, Stack: 1 << 40}, greedy)
 	require.ErrorIs(t, err, limit.ErrRunaway)
 	require.ErrorContains(t, err, "memory")
 
-	_, err = limit.Run(t.Context(), limit.Bounds{Time: time.Millisecond, Memory: 1 << 40}, greedy)
+	_, err = limit.Run(t.Context(), limit.Bounds{Time: time.Millisecond, Memory: 1 << 40, Stack: 1 << 40}, greedy)
 	require.ErrorIs(t, err, limit.ErrRunaway)
+
+	var recurse func(depth int) int
+	recurse = func(depth int) int {
+		if depth == 0 {
+			<-t.Context().Done()
+			return 0
+		}
+		return 1 + recurse(depth-1)
+	}
+	_, err = limit.Run(t.Context(), limit.Bounds{Time: time.Minute, Memory: 1 << 40, Stack: 1 << 20}, func() (int, error) { return recurse(500_000), nil })
+	require.ErrorContains(t, err, "stack")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
