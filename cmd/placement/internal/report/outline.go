@@ -61,6 +61,10 @@ func outlineOf(result *check.Result, verbose bool) outline {
 		verdict: r.verdict(), coverage: r.coverage(), problems: each(r.Problems, prose), blocks: r.blocks(),
 		unread: r.unreadSorts(), notChecked: each(r.NotChecked, prose), fails: r.Fails(), failsOnUnread: r.Gate.Unread,
 	}
+	if n := len(r.Findings) - len(r.listed()); n > 0 {
+		o.notChecked = append(o.notChecked, prose(words.Count(n, "workload")+words.Pick(n,
+			" that fits no known pool. --verbose lists it.", " that fit no known pool. --verbose lists them.")))
+	}
 	if !r.Alone {
 		o.changes, o.edits = r.changes(), r.edits()
 	}

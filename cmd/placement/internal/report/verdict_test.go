@@ -78,6 +78,7 @@ func TestWhatFailsIsListed(t *testing.T) {
 	r.Unread = many(6, release)
 	for _, out := range []string{text(t, r), markdown(t, r)} {
 		assert.NotContains(t, out, "shop/odd")
+		assert.Regexp(t, "1 workload that fits no known pool. `?--verbose`? lists it", out)
 		assert.NotContains(t, out, "flux/w5")
 	}
 	assert.Regexp(t, `(?s)shop/odd.*flux/w5`, verbose(t, r))
