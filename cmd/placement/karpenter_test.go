@@ -132,6 +132,9 @@ func TestATypeThatTheTablesLack(t *testing.T) {
 	assert.Equal(t, map[string]string{"c": "Stranded"}, r.outcomes())
 	assert.Contains(t, r.notChecked(), "m12i")
 
+	r = changing(t, requiring(), requiring(allowing(onAWS+"family", "c7i", "c7id")), deployment("small", asks("cpu: 8")), deployment("large", asks("memory: 1Ti")))
+	assert.Equal(t, map[string]string{"large": "Unsure"}, r.outcomes(), "only the family that is not known could hold it")
+
 	r = changing(t, requiring(), requiring(allowing(onAWS+"category", "m")), deployment("m", selects(machineType+": m12i.large")), deployment("c", selects(machineType+": c12i.large")))
 	assert.NotEqual(t, "Stranded", r.outcomes()["m"])
 	assert.Equal(t, "Stranded", r.outcomes()["c"])
@@ -163,6 +166,20 @@ func TestTheNodeClassSetsTheRoomOnANode(t *testing.T) {
 	}
 	assert.Zero(t, poolsOf(t, "--after", file(t, pool)).After[0].Allocatable.StorageEphemeral().Value(), "its class is not given")
 	assert.Equal(t, "Stranded", changing(t, linuxClass, ec2Class("kubelet: {systemReserved: {cpu: 1}}"), pool, deployment("x", asks("cpu: 1"))).outcomes()["x"])
+}
+
+func TestARunningNodeShowsWhatItsMachineHolds(t *testing.T) {
+	before, after := together(requiring(), linuxClass), together(requiring(allowing(machineType, "m5.large")), linuxClass)
+	near := deployment("x", asks("memory: 7000Mi"))
+	running := func(memory string) string {
+		return node("n", "karpenter.sh/nodepool: p, "+machineType+": m5.large", "cpu: 1930m, memory: "+memory)
+	}
+	assert.Equal(t, "Unsure", changing(t, before, after, near).outcomes()["x"])
+	assert.Empty(t, changing(t, before, after, near, running("7050Mi")).outcomes())
+	assert.Equal(t, "Stranded", changing(t, before, after, near, running("6966Mi")).outcomes()["x"])
+
+	reserving := together(requiring(allowing(machineType, "m5.large")), ec2Class("kubelet: {systemReserved: {memory: 1Gi}}"))
+	assert.Equal(t, "Stranded", changing(t, before, reserving, near, running("7050Mi")).outcomes()["x"], "the next node is not like it")
 }
 
 func TestOnlyKarpentersGroupsHoldNodeClasses(t *testing.T) {

@@ -168,18 +168,25 @@ func (c catalog) pick(g *declared.Group, n declared.Needs, fits func(machine.Typ
 		}
 		g.Machines = append(g.Machines, m.Machine)
 	}
-	g.Allocatable, g.MinAllocatable = largest(g.Machines)
+	g.Allocatable, g.MinAllocatable = largest(slices.DeleteFunc(slices.Clone(g.Machines), func(m *impact.Machine) bool { return m.Allocatable == nil }))
+	nothing := corev1.ResourceList{}
+	for name := range g.Allocatable {
+		nothing[name] = resource.Quantity{}
+	}
+	// A name that the tables lack may be of a larger machine, or of none: real pools list
+	// families that do not exist. So a pod that only that could hold may not fit.
+	for _, m := range picked {
+		if m.Type == nil {
+			m.MinAllocatable, g.Allocatable = nothing, nil
+		}
+	}
 
 	// A workload may name a type that is newer than the tables. That may run it, and nothing larger than the others do.
 	for _, m := range allowedBy(*g, c.named(func(key string) []string {
 		return slices.DeleteFunc(slices.Clone(n.Labels[key]), func(name string) bool { return slices.Contains(g.Values(key), name) })
 	})) {
 		if m.Type == nil {
-			m.MinAllocatable = corev1.ResourceList{}
-			for name := range g.Allocatable {
-				m.MinAllocatable[name] = resource.Quantity{}
-			}
-			m.Allocatable = maps.Clone(g.Allocatable)
+			m.MinAllocatable, m.Allocatable = nothing, maps.Clone(g.Allocatable)
 		}
 		if m.Type == nil || fits(*m.Type) {
 			g.Machines = append(g.Machines, m.Machine)
@@ -198,7 +205,7 @@ func (c catalog) pick(g *declared.Group, n declared.Needs, fits func(machine.Typ
 
 // largest returns the most of each resource that every machine lists, and the greatest of their least.
 func largest(machines []*impact.Machine) (most, least corev1.ResourceList) {
-	if len(machines) == 0 || machines[0].Allocatable == nil {
+	if len(machines) == 0 {
 		return nil, nil
 	}
 	most, least = corev1.ResourceList{}, corev1.ResourceList{}

@@ -95,7 +95,7 @@ func unknownMachines(g declared.Group, names []string) []string {
 	if g.SecretAmounts {
 		names = []string{setting.HiddenText}
 	}
-	return []string{"the table of machines lacks " + words.Some(names) + ", so what its nodes can hold is unknown."}
+	return []string{"the table of machines lacks " + words.Some(names) + ", whose size is therefore unknown."}
 }
 
 func leavesOpen(g declared.Group, key string) bool {

@@ -46,6 +46,7 @@ func (p *pool) finish(n needs, seen machines) {
 			g.SameUnknowns = g.SameUnknowns || s == p.after && sameUnknowns && (g.UnknownLabels != nil || g.UnknownTaints)
 		})
 	}
+	p.measureMachines()
 	p.addDrains()
 	p.keepRunningNodes()
 }

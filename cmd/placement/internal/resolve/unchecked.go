@@ -14,7 +14,9 @@ import (
 func uncheckedSizes(pools []*pool, s Secrets) (lines []string) {
 	var unlisted, types, unmeasured, unsized []string
 	for _, p := range pools {
-		lacking := slices.IndexFunc(p.after.groups(), func(g declared.Group) bool { return g.Allocatable.Cpu().IsZero() || g.Allocatable.Memory().IsZero() })
+		lacking := slices.IndexFunc(p.after.groups(), func(g declared.Group) bool {
+			return g.Machines == nil && (g.Allocatable.Cpu().IsZero() || g.Allocatable.Memory().IsZero()) // a pool with machines names those itself
+		})
 		var own []string
 		if lacking >= 0 && !s.hidesValue(corev1.LabelInstanceTypeStable) {
 			for _, o := range p.after.groups()[lacking].Offers {
