@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/go-json-experiment/json"
+	"github.com/placement/placement/cmd/placement/internal/object"
 )
 
 // A shared is a part that many pods have in common. It is decoded once, and they
@@ -15,7 +15,7 @@ type shared[T any] struct {
 }
 
 func (s *shared[T]) UnmarshalJSON(text []byte) (err error) {
-	*s, err = recall(text, func(value *T) error { return json.Unmarshal(text, value) })
+	*s, err = recall(text, func(value *T) error { return object.Decode(text, value) })
 	return err
 }
 

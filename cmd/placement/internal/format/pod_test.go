@@ -98,11 +98,12 @@ func TestANodeKeepsWhatSaysSomethingOfItsPool(t *testing.T) {
 
 func TestABadPodOrNodeNamesItsField(t *testing.T) {
 	for text, want := range map[string]string{
-		"{kind: Pod, metadata: {name: a, uid: u}}":                                 "it has no spec",
-		"{kind: Pod, metadata: {name: a, uid: u}, spec: {tolerations: {key: k}}}":  "spec.tolerations: want a list",
-		"{kind: Node, metadata: {name: a, labels: {k: a b}}}":                      "a b",
-		"{kind: Node, metadata: {name: a}, spec: {taints: [{key: k, effect: X}]}}": "effect",
-		"{kind: Node, metadata: {name: a}, status: {allocatable: {cpu: many}}}":    "status.allocatable.cpu: want a quantity",
+		"{kind: Pod, metadata: {name: a, uid: u}}":                                                                      "it has no spec",
+		"{kind: Pod, metadata: {name: a, uid: u}, spec: {tolerations: {key: k}}}":                                       "spec.tolerations: want a list",
+		"{kind: Pod, metadata: {name: a, uid: u}, spec: {containers: [{resources: {limits: {cpu: '1e-2000000000'}}}]}}": "spec.containers[0].resources.limits.cpu: want a quantity",
+		"{kind: Node, metadata: {name: a, labels: {k: a b}}}":                                                           "a b",
+		"{kind: Node, metadata: {name: a}, spec: {taints: [{key: k, effect: X}]}}":                                      "effect",
+		"{kind: Node, metadata: {name: a}, status: {allocatable: {cpu: many}}}":                                         "status.allocatable.cpu: want a quantity",
 	} {
 		_, err := format.Read(manifest(t, text))
 		assert.ErrorContains(t, err, want)

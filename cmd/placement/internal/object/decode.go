@@ -3,6 +3,7 @@ package object
 import (
 	"errors"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -13,16 +14,39 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
-var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+var (
+	lenient  = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoding = json.JoinOptions(lenient, json.WithUnmarshalers(json.UnmarshalFunc(decodeQuantity)))
+
+	longExponent = regexp.MustCompile(`[eE][-+]?\d{4}`)
+)
+
+// decodeQuantity refuses an exponent that would take minutes to work out.
+func decodeQuantity(text []byte, q *resource.Quantity) error {
+	if longExponent.Match(text) {
+		return resource.ErrNumeric
+	}
+	return q.UnmarshalJSON(text)
+}
+
+// A fieldError is what is wrong with the value of a field.
+type fieldError struct {
+	at      jsontext.Pointer
+	message string
+}
+
+func (e *fieldError) Error() string {
+	return strings.TrimPrefix(fieldOf(e.at)+": ", ": ") + e.message
+}
 
 // Decode reads JSON as the API server does: names are case-sensitive, and unknown
 // fields are left out. An error names the field and never its value, as in
 // "spec.containers[0].name: want text, not a number".
 func Decode(data []byte, into any) error {
-	err := json.Unmarshal(data, into, lenient)
+	err := json.Unmarshal(data, into, decoding)
 	if errors.Is(err, strconv.ErrSyntax) { // kubectl sends 3.0 as 3
 		if whole, bad := jsontext.AppendFormat(nil, data, lenient, jsontext.CanonicalizeRawFloats(true)); bad == nil {
-			err = json.Unmarshal(whole, into, lenient)
+			err = json.Unmarshal(whole, into, decoding)
 		}
 	}
 	if err == nil {
@@ -32,16 +56,16 @@ func Decode(data []byte, into any) error {
 	if !ok {
 		return errors.New("it is not valid JSON")
 	}
+	if inner, ok := errors.AsType[*fieldError](wrong.Err); ok { // of a type that calls Decode itself
+		return &fieldError{wrong.JSONPointer + inner.at, inner.message}
+	}
 	message := "it is not valid"
 	if want, got := wanted(wrong.GoType), kindNames[wrong.JSONKind]; want != "" && want != got && got != "" && wrong.Err == nil {
 		message = "want " + want + ", not " + got
 	} else if want != "" {
 		message = "want " + want
 	}
-	if field := fieldOf(wrong.JSONPointer); field != "" {
-		message = field + ": " + message
-	}
-	return errors.New(message)
+	return &fieldError{wrong.JSONPointer, message}
 }
 
 var kindNames = map[jsontext.Kind]string{
