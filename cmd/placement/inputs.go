@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -85,5 +86,6 @@ func (in *inputs) read(c *cobra.Command, paths []string) (*snapshot.Pair, error)
 			return nil, err
 		}
 	}
+	defer runtime.GC() // the objects were most of the heap, which would otherwise grow to twice that
 	return b.Pair()
 }
