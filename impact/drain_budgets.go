@@ -174,6 +174,8 @@ func (l *ledger) refusalOf(k *crew, p replica) refusal {
 	switch {
 	case l.unknown:
 		return because(maybe, unknownBudget)
+	case l.uncountable != no && l.expected.hi == 0: // it selects nothing that it can count
+		return because(yes, uncountable)
 	case l.most() == 0 && l.uncountable != yes:
 		return because(yes, allowsNone)
 	case l.uncountable != no:

@@ -316,6 +316,26 @@ func TestBlockedShowsTheSumThePlatformAndTheEdit(t *testing.T) {
 	}, findings[0].Reasons)
 }
 
+func TestEachGroundForARefusalHasItsWords(t *testing.T) {
+	for want, s := range map[string]scenario{
+		"PodDisruptionBudget more and PodDisruptionBudget pdb both select":                                            {objects: budgeted(3, onlyOnA, "minAvailable: 1", budgetOf("more", "web", "minAvailable: 1"))},
+		"a pod of Job ns/job, which has no replicas for maxUnavailable":                                               {objects: append(podsOf("Job/job", "", "a1"), jobOf("job", ""), budgetOf("pdb", "job", "maxUnavailable: 1"))},
+		"allows 1 disruption (maxUnavailable is 1 of 3 replicas), and Deployment ns/web has nowhere to go for 3 pods": {objects: budgeted(3, onlyOnA, "maxUnavailable: 1"), after: drainB},
+		"which pods that are not ready may use up":                                                                    {objects: budgeted(2, "", "minAvailable: 1", webPods("", "a1", "b1 unready")...)},
+		"at their fewest: minAvailable is 1, and it selects 1 pod":                                                    {objects: budgeted(1, onlyOnA, "minAvailable: 1", autoscalerOf(1, 3))},
+		"may run there; give its Pods":                                                                                {objects: budgeted(1, "", allowsNothing)},
+		"GKE waits for 1 hour, and then deletes the pod regardless":                                                   {objects: budgeted(1, onlyOnA, allowsNothing), after: upgraded("drain: {by: GKE, forced: true, seconds: 3600}")},
+		"Karpenter waits for ever":                                                                                    {objects: budgeted(1, onlyOnA, allowsNothing), after: upgraded(karpenter)},
+		"has no controller, so nothing brings it back":                                                                {objects: podsOf("/solo", "", "a1")},
+	} {
+		var reasons []string
+		for _, f := range review(t, s.objects, drainBoth, cmp.Or(s.after, upgraded(""))) {
+			reasons = append(reasons, f.Reasons...)
+		}
+		assert.Contains(t, strings.Join(reasons, "\n"), want)
+	}
+}
+
 func TestTheEditIsEnoughAndNoSmallerOneIs(t *testing.T) {
 	blocks := func(replicas int, budget, after string) (edit string, blocked bool) {
 		for _, f := range review(t, budgeted(replicas, onlyOnA, budget), drainBoth, after) {

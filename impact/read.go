@@ -155,15 +155,15 @@ type reader struct {
 }
 
 func (r *reader) workload(o object, typed metav1.Object) (w Workload, err error) {
-	template, replicas := podSpecOf(typed)
+	meta, s, replicas := podSpecOf(typed)
 	if replicas < 0 {
 		return w, fmt.Errorf("it asks for %d replicas", replicas)
 	}
-	s, path := &template.Spec, kinds[o.kind].podSpec
+	path := kinds[o.kind].podSpec
 	w = Workload{Kind: o.reportedKind(), Replicas: int(replicas), Origin: o.given.Origin, Unknown: o.given.Unknown}
 	w.Pod = placement.PodFromCoreV1(&corev1.Pod{Spec: *s})
 	w.Pod.Namespace, w.Pod.Name = typed.GetNamespace(), o.name()
-	w.spec = &spec{labels: maps.Clone(template.Labels), actsAs: o.kind, nodeName: s.NodeName, ports: portsOf(s)}
+	w.spec = &spec{labels: maps.Clone(meta.Labels), actsAs: o.kind, nodeName: s.NodeName, ports: portsOf(s)}
 	if s.SchedulerName != corev1.DefaultSchedulerName {
 		w.spec.scheduler = s.SchedulerName
 	}
@@ -232,35 +232,38 @@ func readLivePod(w *Workload, pod *corev1.Pod) {
 	}
 }
 
-func podSpecOf(o metav1.Object) (template *corev1.PodTemplateSpec, replicas int32) {
+func podSpecOf(o metav1.Object) (meta *metav1.ObjectMeta, spec *corev1.PodSpec, replicas int32) {
 	atOnce := func(job *batchv1.JobSpec) int32 {
 		parallelism := valueOr(job.Parallelism, 1)
 		return min(parallelism, valueOr(job.Completions, parallelism))
 	}
+	of := func(t *corev1.PodTemplateSpec, replicas int32) (*metav1.ObjectMeta, *corev1.PodSpec, int32) {
+		return &t.ObjectMeta, &t.Spec, replicas
+	}
 	switch o := o.(type) {
 	case *appsv1.Deployment:
-		return &o.Spec.Template, valueOr(o.Spec.Replicas, 1)
+		return of(&o.Spec.Template, valueOr(o.Spec.Replicas, 1))
 	case *appsv1.ReplicaSet:
-		return &o.Spec.Template, valueOr(o.Spec.Replicas, 1)
+		return of(&o.Spec.Template, valueOr(o.Spec.Replicas, 1))
 	case *appsv1.StatefulSet:
-		return &o.Spec.Template, valueOr(o.Spec.Replicas, 1)
+		return of(&o.Spec.Template, valueOr(o.Spec.Replicas, 1))
 	case *appsv1.DaemonSet:
-		return &o.Spec.Template, 1
+		return of(&o.Spec.Template, 1)
 	case *batchv1.CronJob:
-		return &o.Spec.JobTemplate.Spec.Template, atOnce(&o.Spec.JobTemplate.Spec)
+		return of(&o.Spec.JobTemplate.Spec.Template, atOnce(&o.Spec.JobTemplate.Spec))
 	case *batchv1.Job:
 		if slices.ContainsFunc(o.Status.Conditions, func(c batchv1.JobCondition) bool {
 			return (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed) && c.Status == corev1.ConditionTrue
 		}) {
-			return &o.Spec.Template, 0
+			return of(&o.Spec.Template, 0)
 		}
-		return &o.Spec.Template, atOnce(&o.Spec)
+		return of(&o.Spec.Template, atOnce(&o.Spec))
 	}
 	pod := o.(*corev1.Pod) // the last of the kinds that have a rank
 	if pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
 		replicas = 1
 	}
-	return &corev1.PodTemplateSpec{ObjectMeta: pod.ObjectMeta, Spec: pod.Spec}, replicas
+	return &pod.ObjectMeta, &pod.Spec, replicas
 }
 
 // unpinned removes what ties a DaemonSet's pod to its node.

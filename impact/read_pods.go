@@ -102,7 +102,7 @@ func (r *reader) newFleet(o object, typed metav1.Object) *fleet {
 	if limits, found := r.autoscaled[objectName{o.reportedKind(), id.namespace, id.name}]; found && f.manager == scalable {
 		f.autoscaled = &limits
 	}
-	template, replicas := podSpecOf(typed)
+	template, podSpec, replicas := podSpecOf(typed)
 	meta := metav1.ObjectMeta{Labels: map[string]string{}, Annotations: template.Annotations}
 	for key, s := range stamps {
 		if slices.Contains(s.by, o.kind) && r.budgets.keys[scopedLabel{id.namespace, key, ""}] {
@@ -110,7 +110,7 @@ func (r *reader) newFleet(o object, typed metav1.Object) *fleet {
 		}
 	}
 	maps.Copy(meta.Labels, template.Labels)
-	f.next = r.replicaOf(id.namespace, f.manager, &meta, &template.Spec)
+	f.next = r.replicaOf(id.namespace, f.manager, &meta, podSpec)
 
 	switch typed := typed.(type) {
 	case *appsv1.Deployment:
@@ -125,7 +125,7 @@ func (r *reader) newFleet(o object, typed metav1.Object) *fleet {
 		for i := range min(int(replicas), maxOrdinals) {
 			ordinal := strconv.Itoa(int(valueOr(typed.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start) + i)
 			meta.Labels[appsv1.StatefulSetPodNameLabel], meta.Labels[appsv1.PodIndexLabel] = id.name+"-"+ordinal, ordinal
-			f.ordinals = append(f.ordinals, r.replicaOf(id.namespace, f.manager, &meta, &template.Spec))
+			f.ordinals = append(f.ordinals, r.replicaOf(id.namespace, f.manager, &meta, podSpec))
 		}
 	}
 	return f
