@@ -39,7 +39,7 @@ func (d *drainage) newCrew(members []*reviewed) *crew {
 	if w.now.Unknown&UnknownPods != 0 {
 		k.guess = maybe
 	}
-	k.given = k.fleet.pods
+	k.given = k.pods
 	if old := fleetOf(w.was); k.given == nil && old != nil && !old.ofPods {
 		// The Pods are given only before the change, and the budgets after it count.
 		for _, p := range old.pods {
@@ -111,11 +111,11 @@ func (k *crew) rollsOut() bool {
 func (d *drainage) rolledOut(k *crew) []cohort {
 	r := d.reachOfSome(k.t, d.c.before.groups)
 	if k.old == nil || slices.ContainsFunc(d.c.after.changed, func(g *nodeGroup) bool { return g.pool.before == nil && k.t.mayRunOn(g) }) {
-		r = r.atMost(maybe)
+		r = r.doubted()
 	}
 	if k.old != nil && k.t.mayLackRoom() { // then the old pods stay
 		if old := d.reachOfSome(k.old, d.c.before.groups); r.there == no {
-			r = old.atMost(maybe)
+			r = old.doubted()
 		}
 	}
 	return k.unseen(r)
@@ -145,7 +145,7 @@ func (d *drainage) standing(k *crew) (cohorts []cohort) {
 		cohorts = append(cohorts, co)
 	}
 	if !k.ofPods && (k.replicas.hi > int64(len(k.given)) || slices.ContainsFunc(k.given, func(p replica) bool { return p.node == "" })) {
-		cohorts = append(cohorts, k.unseen(d.reachOfSome(t, d.c.before.groups).atMost(maybe))...)
+		cohorts = append(cohorts, k.unseen(d.reachOfSome(t, d.c.before.groups).doubted())...)
 	}
 	return cohorts
 }
@@ -153,7 +153,7 @@ func (d *drainage) standing(k *crew) (cohorts []cohort) {
 // unseen returns the cohorts of the pods that the template makes.
 func (k *crew) unseen(r reach) (cohorts []cohort) {
 	if k.mayIdle() || k.next.ends || k.guess != yes || k.now.Unknown&UnknownTolerations != 0 || len(k.ordinals) > 0 && len(k.t.pods) > 1 {
-		r = r.atMost(maybe)
+		r = r.doubted()
 	}
 	for _, p := range k.ordinals {
 		cohorts = append(cohorts, cohort{replica: p, reach: r})

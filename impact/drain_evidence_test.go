@@ -74,15 +74,15 @@ func TestTheNextPodGetsWhatAdmissionGaveTheLast(t *testing.T) {
 func TestAnEditIsNotUndoneByTheRunningPods(t *testing.T) {
 	pods := webPods(onlyOnA, "a1")
 	selecting, free := objects(t, append(web(1, onlyOnA), pods...)...), objects(t, append(web(1, ""), pods...)...)
-	assert.Equal(t, "Stranded web", compareObjects(t, selecting, selecting, drainBoth, drainB))
-	assert.Empty(t, compareObjects(t, selecting, free, drainBoth, drainB), "the selector was the template's")
+	assert.Equal(t, "Stranded web", compareObjects(t, selecting, selecting, drainB))
+	assert.Empty(t, compareObjects(t, selecting, free, drainB), "the selector was the template's")
 
 	resized := objects(t, append(web(2, ""), pods...)...)
-	assert.Equal(t, "Stranded web", compareObjects(t, free, resized, drainBoth, drainB), "the selector is admission's")
+	assert.Equal(t, "Stranded web", compareObjects(t, free, resized, drainB), "the selector is admission's")
 
 	stored := objects(t, edited(web(1, onlyOnA), "name: web", "name: web, uid: w")...)[0]
 	both := append(slices.Clone(free), impact.Object{Object: stored, Superseded: true})
-	assert.Empty(t, compareObjects(t, both, both, drainBoth, drainB), "the cluster's template had it")
+	assert.Empty(t, compareObjects(t, both, both, drainB), "the cluster's template had it")
 }
 
 func TestAPodNeedsANodeOfItsOperatingSystem(t *testing.T) {

@@ -158,7 +158,8 @@ func (r *reach) add(pools ...*poolChange) {
 	}
 }
 
-func (r reach) atMost(c chance) reach { return reach{min(r.there, c), r.pools} }
+// doubted is r for a pod that may not exist.
+func (r reach) doubted() reach { return reach{min(r.there, maybe), r.pools} }
 
 // reachOfSome is for a template's replicas, where no Pod shows their place. It is
 // certain if one of them can run only on groups that are drained.

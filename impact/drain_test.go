@@ -83,8 +83,8 @@ func autoscalerOf(least, most int) string {
 	return fmt.Sprintf("{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: h, namespace: ns}, spec: {scaleTargetRef: {kind: Deployment, name: web}, minReplicas: %d, maxReplicas: %d}}", least, most)
 }
 
-func jobOf(name, spec string) string {
-	return fmt.Sprintf("{apiVersion: batch/v1, kind: Job, metadata: {name: %s, namespace: ns}, spec: {template: {metadata: {labels: {app: %[1]s}}, spec: {%s}}}}", name, spec)
+func jobOf(spec string) string {
+	return fmt.Sprintf("{apiVersion: batch/v1, kind: Job, metadata: {name: job, namespace: ns}, spec: {template: {metadata: {labels: {app: job}}, spec: {%s}}}}", spec)
 }
 
 func nodeOf(name, labels, taints string) string {
@@ -128,8 +128,8 @@ func TestABudgetThatAllowsNoDisruptionBlocks(t *testing.T) {
 		"and needs them all":          {objects: shared("minAvailable: 2", other), want: "Blocked web a"},
 		"a DaemonSet has no scale":    {objects: shared("maxUnavailable: 1", daemon("")...), want: "Blocked web a"},
 		"but its pods are healthy":    {objects: shared("minAvailable: 1", daemon("")...)},
-		"a Job has none either":       {objects: shared("maxUnavailable: 1", jobOf("job", "nodeSelector: {pool: b}")), want: "Unsure web a"},
-		"a selector without Jobs":     {objects: edited(shared("maxUnavailable: 1", jobOf("job", "")), "matchExpressions: [", "matchExpressions: [{key: job-name, operator: DoesNotExist}, ")},
+		"a Job has none either":       {objects: shared("maxUnavailable: 1", jobOf("nodeSelector: {pool: b}")), want: "Unsure web a"},
+		"a selector without Jobs":     {objects: edited(shared("maxUnavailable: 1", jobOf("")), "matchExpressions: [", "matchExpressions: [{key: job-name, operator: DoesNotExist}, ")},
 		"a DaemonSet never blocks":    {objects: append(daemon(""), budgetOf("pdb", "agent", allowsNothing))},
 		"one pod of a StatefulSet": {objects: []string{
 			strings.Replace(controller("StatefulSet", "db", 3, onlyOnA), "volumeClaimTemplates", "x", 1),
@@ -229,8 +229,8 @@ func TestBlockedNeedsAPodThatIsCertainlyThere(t *testing.T) {
 		"labels that fit both":   {objects: append(anywhere("n1"), nodeOf("n1", "pool: a", "")), before: "{name: a, labels: {pool: a}},{name: b}", want: "Unsure web a"},
 		"a node that is unknown": {objects: anywhere("n1"), before: unnamed, want: "Unsure web a"},
 		"and not listed":         {objects: anywhere("n1")},
-		"a Job may be over":      {objects: []string{jobOf("job", onlyOnA), budgetOf("pdb", "job", "minAvailable: 1")}, want: "Unsure job a"},
-		"its Pod shows it":       {objects: append(podsOf("Job/job", "", "a1"), jobOf("job", ""), budgetOf("pdb", "job", "minAvailable: 1")), want: "Blocked job a"},
+		"a Job may be over":      {objects: []string{jobOf(onlyOnA), budgetOf("pdb", "job", "minAvailable: 1")}, want: "Unsure job a"},
+		"its Pod shows it":       {objects: append(podsOf("Job/job", "", "a1"), jobOf(""), budgetOf("pdb", "job", "minAvailable: 1")), want: "Blocked job a"},
 		"a pool that shrinks":    {objects: anywhere("a1"), before: sized(5, "nodes: [a1, a2]"), after: sized(1, ""), want: "Unsure web a"},
 		"but keeps its nodes":    {objects: anywhere("a1"), before: sized(5, "nodes: [a1, a2]"), after: sized(2, "")},
 		"some nodes drift":       {objects: budgeted(1, onlyOnA, allowsNothing), after: upgraded("drain: {partly: true}"), want: "Unsure web a"},
@@ -294,7 +294,7 @@ func TestThePlatformDecidesWhatARefusalMeans(t *testing.T) {
 		"with a grace period":     {objects: annotate("true", web(1, onlyOnA)...), after: upgraded("drain: {doNotDisrupt: true, forced: true, seconds: 60}"), want: "Evicted web a 1m0s"},
 		"elsewhere":               {objects: annotate("true", web(1, onlyOnA)...)},
 		"for a while":             {objects: annotate("30m", web(1, onlyOnA)...), after: upgraded(karpenter)},
-		"on a Job":                {objects: annotate("true", jobOf("job", onlyOnA)), after: upgraded(karpenter)},
+		"on a Job":                {objects: annotate("true", jobOf(onlyOnA)), after: upgraded(karpenter)},
 		"on a DaemonSet":          {objects: annotate("true", daemon(onlyOnA)...), after: upgraded(karpenter), want: "Blocked agent a"},
 		"Karpenter leaves it be":  {objects: budgeted(1, onlyOnA+", tolerations: [{operator: Exists}]", allowsNothing), after: upgraded(karpenter)},
 		"a Pod with no owner":     {objects: podsOf("/solo", "", "a1", "b1", "a1 Succeeded"), want: "Evicted solo-0 a 0s"},
@@ -319,7 +319,7 @@ func TestBlockedShowsTheSumThePlatformAndTheEdit(t *testing.T) {
 func TestEachGroundForARefusalHasItsWords(t *testing.T) {
 	for want, s := range map[string]scenario{
 		"PodDisruptionBudget more and PodDisruptionBudget pdb both select":                                            {objects: budgeted(3, onlyOnA, "minAvailable: 1", budgetOf("more", "web", "minAvailable: 1"))},
-		"a pod of Job ns/job, which has no replicas for maxUnavailable":                                               {objects: append(podsOf("Job/job", "", "a1"), jobOf("job", ""), budgetOf("pdb", "job", "maxUnavailable: 1"))},
+		"a pod of Job ns/job, which has no replicas for maxUnavailable":                                               {objects: append(podsOf("Job/job", "", "a1"), jobOf(""), budgetOf("pdb", "job", "maxUnavailable: 1"))},
 		"allows 1 disruption (maxUnavailable is 1 of 3 replicas), and Deployment ns/web has nowhere to go for 3 pods": {objects: budgeted(3, onlyOnA, "maxUnavailable: 1"), after: drainB},
 		"which pods that are not ready may use up":                                                                    {objects: budgeted(2, "", "minAvailable: 1", webPods("", "a1", "b1 unready")...)},
 		"at their fewest: minAvailable is 1, and it selects 1 pod":                                                    {objects: budgeted(1, onlyOnA, "minAvailable: 1", autoscalerOf(1, 3))},
@@ -360,7 +360,8 @@ func TestTheEditIsEnoughAndNoSmallerOneIs(t *testing.T) {
 				}
 				var field, unit string
 				var n int
-				_, err := fmt.Sscanf(edit[strings.Index(edit, "set "):], "set %s to %d", &field, &n)
+				_, setting, _ := strings.Cut(edit, "set ")
+				_, err := fmt.Sscanf(setting, "%s to %d", &field, &n)
 				require.NoError(t, err, edit)
 				if strings.Contains(edit, "%") {
 					unit = "%"
@@ -379,14 +380,14 @@ func TestTheEditIsEnoughAndNoSmallerOneIs(t *testing.T) {
 	assert.Greater(t, tried, 30)
 }
 
-func compareObjects(t *testing.T, was, now []runtime.Object, before, after string) string {
+func compareObjects(t *testing.T, was, now []runtime.Object, after string) string {
 	t.Helper()
 	side := func(given []runtime.Object, pools string) impact.Cluster {
 		ws, err := impact.Workloads(given...)
 		require.NoError(t, err)
 		return impact.Cluster{Workloads: ws, Pools: decode[[]impact.Pool](t, "["+pools+"]")}
 	}
-	findings, err := impact.Compare(side(was, before), side(now, after))
+	findings, err := impact.Compare(side(was, drainBoth), side(now, after))
 	require.NoError(t, err)
 	return outcomes(findings)
 }
@@ -409,7 +410,7 @@ func TestTheBudgetsAndReplicasAfterTheChangeCount(t *testing.T) {
 		"the workload is new":  {nil, budgeted(1, onlyOnA, "minAvailable: 1"), "Unsure web a"},
 		"a replica is removed": {budgeted(2, "", "minAvailable: 1", webPods("", "a1", "b1")...), budgeted(1, "", "minAvailable: 1", webPods("", "a1", "b1")...), "Unsure web a"},
 	} {
-		assert.Equal(t, c.want, compareObjects(t, objects(t, c.was...), objects(t, c.now...), drainBoth, upgraded("")), name)
+		assert.Equal(t, c.want, compareObjects(t, objects(t, c.was...), objects(t, c.now...), upgraded("")), name)
 	}
 }
 

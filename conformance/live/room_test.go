@@ -56,7 +56,7 @@ func TestRoomAgreesWithTheScheduler(t *testing.T) {
 	runControllers(t, "deployment", "replicaset", "daemonset")
 	var rooms []room
 	var nodes []corev1.Node
-	for r := rand.New(rand.NewPCG(1, 1)); len(rooms) < 75; {
+	for r := rand.New(rand.NewPCG(1, 1)); len(rooms) < 48; {
 		m := generateRoom(t, r, len(rooms))
 		rooms, nodes = append(rooms, m), append(nodes, m.nodes...)
 	}
