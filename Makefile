@@ -50,7 +50,7 @@ test-live: $(LIVE)/installed
 
 test-tools: $(LIVE)/installed
 	cd cmd/placement && PLACEMENT_LIVE=$(LIVE) go test ./internal/source/... $(TESTFLAGS)
-	cd conformance && PLACEMENT_LIVE=$(LIVE) go test ./action $(TESTFLAGS)
+	cd conformance && PLACEMENT_LIVE=$(LIVE) go test -count=1 ./action $(TESTFLAGS)
 
 test-terraform: $(LIVE)/installed
 	PLACEMENT_TERRAFORM=terraform $(MAKE) test-live

@@ -45,7 +45,7 @@ func TestUnplacedIsOnlyCountedUnlessVerbose(t *testing.T) {
 	for _, format := range []string{"text", "markdown"} {
 		args := append([]string{"review", "-o", format}, closing(t, file(t, deployment("lost", selects("a: b"))))...)
 		assert.NotContains(t, command("", args...).stdout, "lost")
-		assert.Contains(t, command("", args...).stdout, "1 workload fits no pool")
+		assert.Contains(t, command("", args...).stdout, "1 workload fits no known pool")
 		assert.Contains(t, command("", append(args, "--verbose")...).stdout, "shop/lost")
 	}
 }
