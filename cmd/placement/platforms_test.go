@@ -19,13 +19,17 @@ type realNode struct {
 	Labels map[string]string
 }
 
-// declaration returns the flag and the file that declare the node's pool, and then delete it.
-func (n realNode) declaration(t *testing.T) (flag, path string) {
+// change returns the arguments that declare the node's pool, and then upgrade or delete it.
+func (n realNode) change(t *testing.T, upgrade bool) []string {
 	t.Helper()
 	l := n.Labels
 	machine, region := l["node.kubernetes.io/instance-type"], l["topology.kubernetes.io/region"]
-	deleted := func(address, format string, args ...any) string {
-		return resource(address, "delete", `"before": {`+fmt.Sprintf(format, args...)+`}`)
+	plan := func(address, format string, args ...any) []string {
+		fields := fmt.Sprintf(format, args...)
+		if upgrade {
+			return []string{"--plan", planOf(t, resource(address, "update", `"before": {`+fields+`}, "after": {`+fields+`, "version": "1.35", "orchestrator_version": "1.35"}`))}
+		}
+		return []string{"--plan", planOf(t, resource(address, "delete", `"before": {`+fields+`}`))}
 	}
 	switch platform, _, _ := strings.Cut(n.ID, "-"); platform {
 	case "eksctl":
@@ -33,21 +37,29 @@ func (n realNode) declaration(t *testing.T) (flag, path string) {
 		if l["node-lifecycle"] != "" {
 			group = "nodeGroups: [{instancesDistribution: {onDemandPercentageAboveBaseCapacity: 0}"
 		}
-		return "--before", file(t, fmt.Sprintf("{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, metadata: {name: c, region: %s}, %s, name: %s, instanceType: %s}]}",
-			region, group, l["alpha.eksctl.io/nodegroup-name"], machine))
+		config := func(version string) string {
+			return file(t, fmt.Sprintf("{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, metadata: {name: c, region: %s, version: %q}, %s, name: %s, instanceType: %s}]}",
+				region, version, group, l["alpha.eksctl.io/nodegroup-name"], machine))
+		}
+		if upgrade {
+			return []string{"--before", config("1.34"), "--after", config("1.35")}
+		}
+		return []string{"--before", config("1.34")}
 	case "eks":
-		return "--plan", planOf(t, deleted("aws_eks_node_group.p", `"node_group_name": %q, "instance_types": [%q], "ami_type": %q`, l["eks.amazonaws.com/nodegroup"], machine, l["kubernetes.io/os"]))
+		return plan("aws_eks_node_group.p", `"node_group_name": %q, "instance_types": [%q], "ami_type": %q`, l["eks.amazonaws.com/nodegroup"], machine, l["kubernetes.io/os"])
 	case "gke":
-		return "--plan", planOf(t, deleted("google_container_node_pool.p",
+		return plan("google_container_node_pool.p",
 			`"name": %q, "location": %q, "node_count": 1, "node_config": [{"machine_type": %q, "image_type": %q, "disk_type": %q, "spot": %t, "preemptible": %t, "effective_taints": []}]`,
 			l["cloud.google.com/gke-nodepool"], l[zone], machine, l["cloud.google.com/gke-os-distribution"], l["cloud.google.com/gke-boot-disk"],
-			l["cloud.google.com/gke-spot"] != "", l["cloud.google.com/gke-preemptible"] != ""))
+			l["cloud.google.com/gke-spot"] != "", l["cloud.google.com/gke-preemptible"] != "")
 	}
-	return "--plan", planOf(t, deleted("azurerm_kubernetes_cluster_node_pool.p", `"name": %q, "vm_size": %q, "node_count": 1, "mode": %q, "os_type": %q, "priority": %q`,
-		cmp.Or(l["agentpool"], "p"), machine, l["kubernetes.azure.com/mode"], l["kubernetes.io/os"], l["kubernetes.azure.com/scalesetpriority"]))
+	return plan("azurerm_kubernetes_cluster_node_pool.p", `"name": %q, "vm_size": %q, "node_count": 1, "mode": %q, "os_type": %q, "priority": %q`,
+		cmp.Or(l["agentpool"], "p"), machine, l["kubernetes.azure.com/mode"], l["kubernetes.io/os"], l["kubernetes.azure.com/scalesetpriority"])
 }
 
-func TestNoLabelOfARealNodeIsTakenForAbsent(t *testing.T) {
+// eachRealNode gives a file with a workload for each of the node's labels, and their keys by the workloads' names.
+func eachRealNode(t *testing.T, try func(n realNode, workloads string, keys map[string]string)) {
+	t.Helper()
 	data, err := os.ReadFile("testdata/nodes.jsonl")
 	require.NoError(t, err)
 	for line := range strings.Lines(string(data)) {
@@ -58,13 +70,33 @@ func TestNoLabelOfARealNodeIsTakenForAbsent(t *testing.T) {
 			name := fmt.Sprint("w", len(keys))
 			keys[name], workloads = key, append(workloads, deployment(name, selects(fmt.Sprintf("%q: %q", key, value)), toleratesAll))
 		}
-		flag, path := n.declaration(t)
-		outcomes := reviewOf(t, flag, path, file(t, workloads...)).outcomes()
+		try(n, file(t, workloads...), keys)
+	}
+}
+
+func TestNoLabelOfARealNodeIsTakenForAbsent(t *testing.T) {
+	eachRealNode(t, func(n realNode, workloads string, keys map[string]string) {
+		outcomes := reviewOf(t, append(n.change(t, false), workloads)...).outcomes()
 		require.Equal(t, "Unplaced", outcomes["control"], n.ID)
 		for name, key := range keys {
 			assert.Contains(t, []string{"Stranded", "Unsure"}, outcomes[name], "%s: %s", n.ID, key)
 		}
-	}
+	})
+}
+
+func TestAnUpgradeKeepsTheLabelsOfARealNode(t *testing.T) {
+	eachRealNode(t, func(n realNode, workloads string, keys map[string]string) {
+		labels, err := json.Marshal(n.Labels)
+		require.NoError(t, err)
+		running := file(t, `{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "n", "labels": `+string(labels)+`}}`)
+		r := reviewOf(t, append(n.change(t, true), workloads, running)...)
+		require.Len(t, r.Changes, 1, n.ID)
+		for name, key := range keys {
+			if r.outcomes()[name] != "" {
+				assert.Regexp(t, "hostname|instance-id|-image|os-sku-effective|LaunchTemplateVersion", key, "%s: %s", n.ID, r.outcomes()[name])
+			}
+		}
+	})
 }
 
 // budgeted returns a Deployment on the pool with a role, whose budget allows no eviction.
