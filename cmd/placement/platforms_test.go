@@ -23,7 +23,7 @@ type realNode struct {
 func (n realNode) change(t *testing.T, upgrade bool) []string {
 	t.Helper()
 	l := n.Labels
-	machine, region := l["node.kubernetes.io/instance-type"], l["topology.kubernetes.io/region"]
+	machine, region := cmp.Or(l["node.kubernetes.io/instance-type"], l["beta.kubernetes.io/instance-type"]), l["topology.kubernetes.io/region"]
 	plan := func(address, format string, args ...any) []string {
 		fields := fmt.Sprintf(format, args...)
 		if upgrade {
