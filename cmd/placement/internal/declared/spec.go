@@ -69,7 +69,6 @@ type Needs struct {
 	Labels    map[string][]string
 	Requested map[string]bool // resources
 	Workloads []impact.Workload
-	Nodes     []*corev1.Node // all that are given
 }
 
 // A Shape is what a platform makes of a pool.

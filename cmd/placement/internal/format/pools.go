@@ -15,7 +15,7 @@ type poolReader func(from *entry) []*declared.Pool
 
 // registerPools is called as "var _ = registerPools(…)". A type may have several
 // readers, as a cluster has one for each sort of pool in it.
-func registerPools(read poolReader, group string, kinds ...string) bool {
+func registerPools(read poolReader, group string, kinds ...string) bool { //nolint:unparam // the result lets a declaration call it
 	for _, kind := range kinds {
 		both := read
 		if first := registry[object.Type{Group: group, Kind: kind}].pools; first != nil {

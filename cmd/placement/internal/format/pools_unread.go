@@ -21,10 +21,10 @@ var (
 
 // mayMakeNodes reports whether an object of a type that has no format looks like a pool.
 func mayMakeNodes(o object.Object) bool {
-	switch {
-	case o.Group == object.Terraform:
+	switch o.Group {
+	case object.Terraform:
 		return !o.Resource.IsData && resourceMakesNodes.MatchString(o.Kind)
-	case o.Group == "karpenter.sh": // a Provisioner, or a misspelled NodePool
+	case "karpenter.sh": // a Provisioner, or a misspelled NodePool
 		return o.Kind != "NodeClaim" && o.Kind != "Machine"
 	}
 	return o.Group != "kafka.strimzi.io" && kindMakesNodes.MatchString(o.Kind)

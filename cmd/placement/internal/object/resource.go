@@ -2,9 +2,8 @@ package object
 
 // A Resource is what a plan says of a resource besides its attributes.
 type Resource struct {
-	Address         string
-	PreviousAddress string // if it moves
-	IsData          bool
+	Address string
+	IsData  bool
 
 	Module, Name, Index string // the parts of its address
 	Deposed             string // tells a leftover of create_before_destroy from the resource itself

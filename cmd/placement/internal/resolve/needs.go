@@ -23,7 +23,7 @@ type needs struct {
 
 func needsOf(c Cluster, pairs []declared.Pair) needs {
 	n := needs{
-		Needs:    declared.Needs{Labels: map[string][]string{}, Requested: map[string]bool{}, Workloads: c.Workloads, Nodes: c.Nodes},
+		Needs:    declared.Needs{Labels: map[string][]string{}, Requested: map[string]bool{}, Workloads: c.Workloads},
 		declared: map[string]bool{}, byValue: map[string]bool{},
 	}
 	reads := func(key string, values ...string) {

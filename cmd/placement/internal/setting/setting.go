@@ -48,13 +48,17 @@ type Of[T any] struct {
 	Mark
 }
 
-// The usual settings. A list with an unknown entry is unknown.
-type (
-	Text   = Of[string]
-	Texts  = Of[[]string]
-	Number = Of[int]
-	Flag   = Of[bool]
-)
+// A Text is a setting of text.
+type Text = Of[string]
+
+// Texts is a list of texts. One with an unknown entry is unknown.
+type Texts = Of[[]string]
+
+// A Number is a whole number.
+type Number = Of[int]
+
+// A Flag is a truth value.
+type Flag = Of[bool]
 
 // Is returns a known setting.
 func Is[T any](value T) Of[T] { return Of[T]{value, Mark{State: Known}} }

@@ -62,7 +62,6 @@ func (s stream) change(rc resourceChange) error {
 	was := rc.object(object.Before, c.Before, nil, c.BeforeSensitive)
 	now := rc.object(object.After, c.After, c.AfterUnknown, c.AfterSensitive)
 	r := rc.resource(rc.Module, rc.Deposed)
-	r.PreviousAddress = rc.PreviousAddress
 
 	if slices.Contains(c.Actions, "forget") || deletes && isAbandoned(was) {
 		kept := *r
