@@ -111,7 +111,8 @@ func TestABadPodOrNodeNamesItsField(t *testing.T) {
 }
 
 func TestAClustersControllerMeansWhatTheWholeOneDoes(t *testing.T) {
-	_, spec, _ := strings.Cut(runningPod[:strings.Index(runningPod, "\nstatus:")], "\nspec:")
+	spec, _, _ := strings.Cut(runningPod, "\nstatus:")
+	_, spec, _ = strings.Cut(spec, "\nspec:")
 	template := "\n  template:\n    metadata: {labels: {app: web}, annotations: {karpenter.sh/do-not-disrupt: 'true'}}\n    spec:" + strings.ReplaceAll(spec, "\n", "\n    ")
 	for _, c := range [][3]string{
 		{"Deployment", "replicas: 3\n  paused: true", ""},

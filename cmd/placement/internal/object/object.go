@@ -29,6 +29,7 @@ type Object struct {
 	JSON     []byte // all of it; of a resource, its attributes
 
 	Origin Origin
+	Via    string // the file, chart or kustomization that the walk found, and that led to it; or empty
 	Input  Input
 	Sides  Sides
 
