@@ -43,6 +43,6 @@ func podlessKinds(counts map[string]int) []string {
 	}
 	kinds := slices.Sorted(maps.Keys(counts))
 	slices.SortStableFunc(kinds, func(a, b string) int { return counts[a] - counts[b] })
-	return []string{fmt.Sprintf("Any pods that operators make for %s, which %s no placement. --live shows them.",
-		words.Some(kinds), words.Pick(len(kinds), "states", "state"))}
+	return []string{fmt.Sprintf("%s of custom resource with no pods in sight: %s. If an operator makes pods for one, --live shows them.",
+		words.Count(len(kinds), "kind"), words.Some(kinds))}
 }
