@@ -182,6 +182,17 @@ func TestARunningNodeShowsWhatItsMachineHolds(t *testing.T) {
 	assert.Equal(t, "Stranded", changing(t, before, reserving, near, running("7050Mi")).outcomes()["x"], "the next node is not like it")
 }
 
+func TestTaintsInTheUserDataOfANodeClass(t *testing.T) {
+	const script = `userData: "/etc/eks/bootstrap.sh c --kubelet-extra-args --register-with-taints=karpenter.sh/unregistered:NoExecute%s"`
+	for _, c := range []struct{ family, more, want string }{
+		{"Custom", "", ""}, {"Custom", ",k:NoSchedule", "Stranded"}, {"Custom", "; ./setup", "Unsure"},
+		{"AL2", ",k:NoSchedule", "Unsure"}, {"AL2", "; ./setup", ""},
+	} {
+		after := ec2Class("amiFamily: " + c.family + ", " + fmt.Sprintf(script, c.more))
+		assert.Equal(t, c.want, changing(t, linuxClass, after, requiring(), deployment("x")).outcomes()["x"], c)
+	}
+}
+
 func TestOnlyKarpentersGroupsHoldNodeClasses(t *testing.T) {
 	other := "{apiVersion: example.com/v1, kind: EC2NodeClass, metadata: {name: default}, spec: {amiFamily: Windows2022}}"
 	assert.NotContains(t, poolsOf(t, "--after", file(t, requiring(), other)).After[0].Requirements.String(), "windows")

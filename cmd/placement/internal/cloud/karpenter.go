@@ -63,7 +63,7 @@ func (np NodePool) Describe(p *declared.Pool, n declared.Needs) declared.Shape {
 	}
 	g.Set("karpenter.sh/registered", "true")
 	g.Set("karpenter.sh/initialized", "true")
-	np.Class.describe(&s, &g, n)
+	np.Class.describe(p, &s, &g, n)
 	g.Limits, g.SecretAmounts = maps.Clone(np.Limits.Value), g.SecretAmounts || np.Limits.Secret
 
 	var unknown []string

@@ -34,7 +34,7 @@ var (
 // ImageOS returns the OS of a family of images, or nothing if that does not say.
 func ImageOS(image setting.Text) setting.Text { return setting.Map(image, imageOS) }
 
-func (c NodeClass) describe(s *declared.Shape, g *declared.Group, n declared.Needs) {
+func (c NodeClass) describe(p *declared.Pool, s *declared.Shape, g *declared.Group, n declared.Needs) {
 	g.SecretAmounts = g.SecretAmounts || c.Settings.Secret
 	lacks := func(keys ...string) {
 		g.Lacks(slices.DeleteFunc(keys, func(key string) bool { return g.Stated(key) != nil || leavesOpen(*g, key) })...)
@@ -67,7 +67,7 @@ func (c NodeClass) describe(s *declared.Shape, g *declared.Group, n declared.Nee
 			}
 		}
 	}
-	c.describeUserData(s, g)
+	c.describeUserData(p, s, g)
 }
 
 // inNoPool says that labels which name a pool have none of the names that workloads select.
@@ -84,7 +84,7 @@ func inNoPool(g *declared.Group, n declared.Needs, keys ...string) {
 
 // describeUserData adds what only the kubelet knows of. Karpenter launches no node
 // for such a label, so it is on the nodes and yet may not be there for a pod.
-func (c NodeClass) describeUserData(s *declared.Shape, g *declared.Group) {
+func (c NodeClass) describeUserData(p *declared.Pool, s *declared.Shape, g *declared.Group) {
 	node := bootstrap.Read(c.UserData.Value)
 	if c.CustomImage && (node.UnknownTaints || c.UserData.IsUnknown()) {
 		s.Opaque = c.UserData
@@ -95,13 +95,14 @@ func (c NodeClass) describeUserData(s *declared.Shape, g *declared.Group) {
 		}
 	}
 	slices.Sort(g.UnknownLabels)
-	if !c.CustomImage { // Karpenter's own list of taints comes last, and wins.
-		return
-	}
 	for _, t := range node.Taints {
-		if !strings.HasPrefix(t.Key, "karpenter.sh/") {
+		switch {
+		case strings.HasPrefix(t.Key, "karpenter.sh/"), slices.ContainsFunc(p.Taints, func(own declared.Taint) bool { return own.Plain() == t }):
+		case c.CustomImage:
 			taint := declared.SplitTaint(setting.Derived(t.String(), c.UserData.Mark))
 			s.Added = append(s.Added, declared.AddedTaint{Taint: taint, Why: "the user data of its node class adds it"})
+		default: // Karpenter merges the user data with its own, whose list of taints may replace this one.
+			s.Opaque, s.OpaqueTaints = c.UserData, true
 		}
 	}
 }
