@@ -128,6 +128,14 @@ func TestAnObjectPassesOnWhatItsReaderKnows(t *testing.T) {
 	}
 }
 
+func TestAnAmountWithAVastExponentIsRefused(t *testing.T) {
+	for _, spec := range []string{asks(`cpu: "1e-2000000000"`), `overhead: {cpu: "1E+2000000000"}`, `volumes: [{emptyDir: {sizeLimit: "1e-02000000000"}}]`} {
+		_, err := impact.Workloads(objects(t, web(1, spec)...)...)
+		require.ErrorContains(t, err, "out of range")
+	}
+	assert.Equal(t, "Deployment web 1", read(t, objects(t, web(1, asks(`cpu: "1e-3", memory: 1Ei`)+`, nodeSelector: {commit: "12e4567"}`)...)...))
+}
+
 func BenchmarkWorkloadsOf30000Pods(b *testing.B) {
 	var pods []runtime.Object
 	for i := range 30_000 {

@@ -119,6 +119,9 @@ func (o object) typed() (metav1.Object, error) {
 	out := reflect.New(kinds[o.kind].typed).Interface().(metav1.Object)
 	data, err := u.MarshalJSON()
 	if err == nil {
+		err = checkExponents(u.Object, false)
+	}
+	if err == nil {
 		err = json.UnmarshalCaseSensitivePreserveInts(data, out)
 	}
 	if err != nil {
