@@ -107,6 +107,15 @@ func TestLaunchTemplates(t *testing.T) {
 	assert.False(t, named(t, poolsOf(t, "--plan", recorded("eks-modules-first")).After, "web").UnknownTaints, "a new template is found beside its group")
 }
 
+func TestTheLatestVersionIsNewOnlyIfTheTemplateIs(t *testing.T) {
+	const group = `{"node_group_name": "g", "launch_template": [{"id": "lt-1", "version": %q}]}`
+	for latest, want := range map[string]bool{"3": false, "4": true} {
+		plan := planOf(t, resource("aws_eks_node_group.g", "update", fmt.Sprintf(`"before": `+group+`, "after": `+group, "3", "$Latest")),
+			resource("aws_launch_template.t", "update", `"before": {"id": "lt-1", "latest_version": 3}, "after": {"id": "lt-1", "latest_version": `+latest+`}`))
+		assert.Equal(t, want, poolsOf(t, "--plan", plan).After[0].Replaced, latest)
+	}
+}
+
 func TestTheSameUserDataAddsTheSame(t *testing.T) {
 	const template = `"launch_template": [{"id": "lt-1", "version": "1"}]`
 	ordinary, like := deployment("x"), web(t, replace, template, template+`, "node_group_name": "new"`)

@@ -15,7 +15,8 @@ import (
 // A LaunchTemplate is the version of a template that a group uses. The zero value is none.
 type LaunchTemplate struct {
 	ID, Version setting.Text
-	Outside     bool // no input has this version, so it may say anything
+	Number      setting.Text // of the version, which may be given as $Latest or $Default
+	Outside     bool         // no input has this version, so it may say anything
 
 	InstanceType   setting.Text
 	Image          setting.Text

@@ -2,6 +2,7 @@ package format
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/placement/placement/cmd/placement/internal/cloud"
 	"github.com/placement/placement/cmd/placement/internal/declared"
@@ -48,7 +49,11 @@ func readEKSGroup(from *entry) []*declared.Pool {
 	s.Text("version", from.Get("version").Text(), declared.Rolls|declared.Computed)
 	s.Text("release_version", from.Get("release_version").Text(), declared.Rolls|declared.Computed)
 	s.Text("launch_template", e.Template.ID, declared.Rolls|declared.Quiet)
-	s.Text("launch_template version", e.Template.Version, declared.Rolls|declared.Expected)
+	version := e.Template.Version
+	if strings.HasPrefix(version.Value, "$") { // the state has a number, so every plan would seem to change it
+		version = e.Template.Number.Else(version)
+	}
+	s.Text("launch_template version", version, declared.Rolls|declared.Expected)
 	s.Text("disk_size", setting.Map(e.DiskGiB, strconv.Itoa), declared.Computed)
 
 	e.AMIType = from.Get("ami_type").TextOr("AL2023_x86_64_STANDARD", "AL2_x86_64")

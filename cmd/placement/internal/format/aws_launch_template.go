@@ -37,7 +37,7 @@ func templateIn(from *entry, use setting.Reader, prefix string) cloud.LaunchTemp
 	if t.Outside = v == nil; t.Outside {
 		return t
 	}
-	t.InstanceType, t.Image = v.Get("instance_type").Text(), v.Get("image_id").Text()
+	t.Number, t.InstanceType, t.Image = v.Get("latest_version").Text(), v.Get("instance_type").Text(), v.Get("image_id").Text()
 	if data := v.Get("user_data").Text(); !data.IsAbsent() {
 		t.UserData = []setting.Text{data}
 	}

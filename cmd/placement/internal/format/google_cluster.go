@@ -103,7 +103,7 @@ func listedPools(from *entry) (pools []gkePool) {
 // gkeClusterOf finds the cluster of a pool, which names it by its name or its id.
 func gkeClusterOf(from *entry) gkeCluster {
 	id := from.Get("cluster").Text()
-	c := gkeCluster{name: setting.Map(id, path.Base), location: from.Get("location").Text(), maxPods: setting.NotKnown[int]()}
+	c := gkeCluster{name: setting.Map(id, path.Base), location: from.Get("location").Text()}
 	if _, rest, found := strings.Cut(id.Value, "/locations/"); found {
 		location, _, _ := strings.Cut(rest, "/")
 		c.location = setting.Derived(location, id.Mark)

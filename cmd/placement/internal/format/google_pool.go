@@ -97,11 +97,7 @@ func gkeNodes(p *gkePool, v setting.Reader) {
 	s.Text("disk_type", k.DiskType, role)
 	s.Text("disk_size_gb", setting.Map(k.DiskGiB, strconv.Itoa), role)
 
-	pods := v.Get("max_pods_per_node")
-	k.MaxPods = positive(pods.Computed("110", "0", strconv.Itoa(p.cluster.maxPods.Value))).Else(p.cluster.maxPods)
-	if k.MaxPods.IsUnknown() && (!pods.IsUnknown() || pods.Old().Number().Value == 110) { // the cluster is not in the plan
-		k.MaxPods = setting.Number{}
-	}
+	k.MaxPods = positive(v.Get("max_pods_per_node").Computed("110", "0", strconv.Itoa(p.cluster.maxPods.Value))).Else(p.cluster.maxPods)
 	s.Text("max_pods_per_node", setting.Map(k.MaxPods, strconv.Itoa), declared.Computed)
 
 	k.ImageStreaming, k.Confidential = config.Block("gcfs_config").Get("enabled").Flag(), config.Block("confidential_nodes").Get("enabled").Flag()
