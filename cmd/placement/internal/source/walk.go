@@ -124,7 +124,7 @@ func (r *reading) walk(start root, top string) (found []root) {
 			if start.sides.Has(object.After) || start.input == object.FromChange {
 				r.sink.Note(start.files.Name(name) + ", which is a link to a directory or leads out of the repository. Give it as an argument.")
 			}
-		case errors.Is(err, tree.ErrIrregular), errors.Is(err, fs.ErrNotExist): // such as a socket, or a link to nothing
+		case tree.IsSkipped(err):
 		case err != nil:
 			r.fail(here, start.files.Name(name), err)
 		case foreign.MatchString(name) && !here.isTyped:

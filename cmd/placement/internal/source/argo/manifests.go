@@ -70,8 +70,9 @@ func (f following) readDirectory(files *tree.Tree, dir string, d *directoryOptio
 		switch {
 		case file.IsDir && !d.Recurse:
 			return fs.SkipDir
-		case err != nil || file.IsDir:
+		case file.IsDir || tree.IsSkipped(err):
 			return nil
+		case err != nil:
 		case d.Include != "" && !include(relative) || d.Exclude != "" && exclude(relative):
 			if d.Include == "" { // what is not included may be for another tool, but this is meant to be left out
 				files.Claim(name)

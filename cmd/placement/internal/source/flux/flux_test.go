@@ -53,8 +53,8 @@ func configMap(name, data string) string {
 	return document("v1", "ConfigMap", name, "data: {"+data+"}")
 }
 
-func secret(name, key, value string) string {
-	return document("v1", "Secret", name, fmt.Sprintf("data: {%s: %s}", key, base64.StdEncoding.EncodeToString([]byte(value))))
+func secret(key, value string) string {
+	return document("v1", "Secret", "s", fmt.Sprintf("data: {%s: %s}", key, base64.StdEncoding.EncodeToString([]byte(value))))
 }
 
 func TestAKustomizationAddsToTheFolder(t *testing.T) {
@@ -178,9 +178,9 @@ func TestReleases(t *testing.T) {
 			release("chartRef: {kind: OCIRepository, name: c}, valuesFrom: ["+from+"]") + values + fluxSource("OCIRepository", "c", "url: 'oci://example.com/c'"),
 			"HelmRelease ops/web tier=from c/r.yaml:1 values: its chart is in another repository --pull",
 		},
-		"a Secret": {release("valuesFrom: [{kind: Secret, name: s}]") + secret("s", "values.yaml", "tier: s3cr3t"), "Deployment ops/web tier=s3cr3t c/r.yaml:1 secret(tier)"},
+		"a Secret": {release("valuesFrom: [{kind: Secret, name: s}]") + secret("values.yaml", "tier: s3cr3t"), "Deployment ops/web tier=s3cr3t c/r.yaml:1 secret(tier)"},
 		"a Secret through a variable": {
-			kustomization("k", "path: apps, postBuild: {substituteFrom: [{kind: Secret, name: s}]}") + secret("s", "A", "s3cr3t"),
+			kustomization("k", "path: apps, postBuild: {substituteFrom: [{kind: Secret, name: s}]}") + secret("A", "s3cr3t"),
 			"Deployment ops/web tier=s3cr3t apps/r.yaml:1 secret(tier)",
 		},
 	} {
@@ -192,8 +192,8 @@ func TestReleases(t *testing.T) {
 
 func TestNoErrorQuotesASecret(t *testing.T) {
 	for name, files := range map[string]st.Files{
-		"a template's": {"chart/templates/app.yaml": `{{ if ne .Values.tier "default" }}{{ fail .Values.tier }}{{ end }}`, "c/s.yaml": secret("s", "values.yaml", "tier: s3cr3t")},
-		"its YAML's":   {"c/s.yaml": secret("s", "values.yaml", "tier: *s3cr3t")},
+		"a template's": {"chart/templates/app.yaml": `{{ if ne .Values.tier "default" }}{{ fail .Values.tier }}{{ end }}`, "c/s.yaml": secret("values.yaml", "tier: s3cr3t")},
+		"its YAML's":   {"c/s.yaml": secret("values.yaml", "tier: *s3cr3t")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := try(t, st.Chart("chart").With(files).With(st.Files{"c/r.yaml": release("valuesFrom: [{kind: Secret, name: s}]")}))

@@ -97,7 +97,9 @@ func scan(j *deploy.Job, a artifact, dir string) ([]string, error) {
 	resources, ignored := []string{}, a.ignored()
 	err := a.Walk(dir, func(name string, f tree.File, err error) error {
 		switch file := kustomize.FileIn(a.Tree, name); {
-		case err != nil || f.IsDir && f.IsLink:
+		case tree.IsSkipped(err) || f.IsDir && f.IsLink:
+		case err != nil:
+			return err
 		case f.IsDir && file != "" && !ignored(file):
 			if !kustomize.IsComponent(a.Tree, file) {
 				resources = append(resources, below(dir, name))

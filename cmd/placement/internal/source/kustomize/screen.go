@@ -32,6 +32,7 @@ type screening struct {
 	err       error
 }
 
+//nolint:staticcheck // Kustomize still acts on its deprecated fields, and repositories use them
 func (v *view) screen(file string, text []byte) ([]byte, error) {
 	s := &screening{view: v, file: file, dir: path.Dir(file), text: text}
 	var k types.Kustomization
@@ -195,6 +196,7 @@ func (s *screening) oneFile(entry string, doubt amend.Doubt) string {
 	return s.make(s.dir, text, s.originOf(entry))
 }
 
+//nolint:staticcheck // Kustomize still acts on its deprecated fields, and repositories use them
 func (s *screening) screenFiles(k *types.Kustomization) {
 	plain := func(entry string) string { return s.oneFile(entry, amend.NoDoubt) }
 	k.Crds, k.Configurations = s.each(k.Crds, plain), s.each(k.Configurations, plain)
@@ -272,6 +274,8 @@ func (s *screening) screenSources(sources *types.KvPairSources, isSecret bool) {
 }
 
 // makeLenient rewrites what fails when its target is among the missing resources.
+//
+//nolint:staticcheck // Kustomize still acts on its deprecated fields, and repositories use them
 func (s *screening) makeLenient(k *types.Kustomization) {
 	var patches []types.Patch
 	for _, p := range k.PatchesStrategicMerge {

@@ -26,6 +26,12 @@ var (
 	ErrIrregular = errors.New("it is not a regular file")
 )
 
+// IsSkipped reports whether a walk passes over a path with this error: a socket
+// or the like, or a link that leads out or nowhere.
+func IsSkipped(err error) bool {
+	return errors.Is(err, ErrOutside) || errors.Is(err, ErrIrregular) || errors.Is(err, fs.ErrNotExist)
+}
+
 // A Tree is a folder and all below it. Its paths have slashes, and start at its
 // top, which is ".". It is safe for concurrent use.
 type Tree struct {
