@@ -84,6 +84,8 @@ func TestALimitOf0ClosesANodePool(t *testing.T) {
 	}
 	assert.Empty(t, poolsOf(t, "--before", limited("100"), "--after", limited("0")).After)
 	assert.Equal(t, "10", poolsOf(t, "--before", limited("100"), "--after", limited("10")).After[0].Limits.Cpu().String())
+	r := reviewOf(t, "--before", limited("100"), "--after", limited("0"), file(t, deployment("x"), allowsNoEviction("x")))
+	assert.Equal(t, map[string]string{"x": "Stranded"}, r.outcomes(), "it removes no node, so there is no drain to block")
 }
 
 func TestWhatKarpenterRefuses(t *testing.T) {
