@@ -79,3 +79,13 @@ func TestWrittenPoolsAreTakenAsTheyAre(t *testing.T) {
 	r := reviewOf(t, "--before", dir+"before.yaml", "--after", dir+"after.yaml", dir+"workloads.yaml")
 	assert.Equal(t, map[string]string{"db": "Stranded", "exporter": "Dropped gpu", "report": "Evicted batch, Unsure"}, r.outcomes())
 }
+
+func TestAHugeExponentIsRefused(t *testing.T) {
+	const amount = `{cpu: "1e-2000000000"}`
+	for _, pools := range []string{
+		"[{name: p, allocatable: " + amount + "}]", "[{name: p, minAllocatable: " + amount + "}]", "[{name: p, limits: " + amount + "}]",
+		strings.Replace(nodePool("p", ""), "spec: {", "spec: {limits: "+amount+", ", 1),
+	} {
+		assert.Regexp(t, "cpu: want a quantity", command("", "pools", "--after", file(t, pools)).stderr, pools)
+	}
+}

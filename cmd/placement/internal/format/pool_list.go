@@ -1,12 +1,12 @@
 package format
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	strict "sigs.k8s.io/json"
 
 	"github.com/placement/placement"
@@ -56,13 +56,19 @@ func readPoolList(from *entry) (pools []*declared.Pool) {
 
 // writtenGroups refuses unknown fields, since a misspelled "taints" would hide a change.
 func writtenGroups(data []byte) (groups []impact.Pool, problems [][]declared.Problem, err error) {
+	// This goes first, since only it refuses a quantity that would take minutes to work out.
+	var sizes []struct {
+		MaxNodes       *int                `json:"maxNodes"`
+		Allocatable    corev1.ResourceList `json:"allocatable"`
+		MinAllocatable corev1.ResourceList `json:"minAllocatable"`
+		Limits         corev1.ResourceList `json:"limits"`
+	}
+	if err := object.Decode(data, &sizes); err != nil {
+		return nil, nil, fmt.Errorf("want a list of pools: %w", err)
+	}
 	faults, err := strict.UnmarshalStrict(data, &groups)
 	if err = errors.Join(append(faults, err)...); err != nil {
 		return nil, nil, fmt.Errorf("want a list of pools: %w", err)
-	}
-	var sizes []struct{ MaxNodes *int }
-	if err := json.Unmarshal(data, &sizes); err != nil {
-		return nil, nil, err
 	}
 	for i, size := range sizes {
 		if size.MaxNodes != nil && *size.MaxNodes == 0 {
