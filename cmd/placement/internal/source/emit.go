@@ -41,6 +41,9 @@ func (r *reading) emit(before, after *graph) error {
 				if o.Input, o.Sides = n.root.input, sidesOf(o, n.root.input, g.side); o.Sides == 0 || o.Unrendered == nil && isConsumed(o.Type) {
 					continue
 				}
+				if n.root.kind != followedRoot {
+					o.Via = n.root.file.Name
+				}
 				id := identity{o.Input, o.Origin.File, digestOf(o)}
 				if earlier := waiting[id]; g == after && len(earlier) > 0 {
 					o.Sides, outputs[earlier[0]].object.Sides, waiting[id] = object.Both, 0, earlier[1:]

@@ -99,6 +99,7 @@ func TestWhatIsUsedIsReadOnlyThroughWhatUsesIt(t *testing.T) {
 		"Deployment apps/app tier=default app.yaml:1", "Deployment alone tier=default charts/alone/templates/app.yaml:2",
 		"Deployment shop/web tier=prod base/web.yaml:1", "Deployment shop/job tier=loose loose/job.yaml:1", "PoolList base/pools.yaml:1",
 	}, sink.Lines())
+	assert.Equal(t, "prod/kustomization.yaml", sink.Objects[2].Via)
 	require.Len(t, sink.Notes, 1)
 	assert.Contains(t, sink.Notes[0], "2 files below a kustomization that does not use them: base/disabled.yaml and component/a.yaml.")
 

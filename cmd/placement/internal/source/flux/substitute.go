@@ -112,7 +112,7 @@ func (v variables) expand(text string) (string, error) {
 	growth := 0
 	text = expression.ReplaceAllStringFunc(text, func(written string) string {
 		known := growth < maxGrowth
-		filled, err := envsubst.Eval(written, func(name string) (string, bool) {
+		filled, err := evaluate(written, func(name string) (string, bool) {
 			value, isSet := v.values[name]
 			defaults := !v.incomplete && slices.ContainsFunc(hasDefault.FindAllStringSubmatch(written, -1), func(m []string) bool { return m[1] == name })
 			known = known && value != object.Placeholder && (isSet || defaults)
@@ -128,4 +128,14 @@ func (v variables) expand(text string) (string, error) {
 		return "", fmt.Errorf("its variables add more than the limit of %d MiB", maxGrowth>>20)
 	}
 	return text, nil
+}
+
+// evaluate is envsubst.Eval, which panics on some substrings.
+func evaluate(expression string, lookup func(name string) (string, bool)) (text string, err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("it cannot be evaluated")
+		}
+	}()
+	return envsubst.Eval(expression, lookup)
 }

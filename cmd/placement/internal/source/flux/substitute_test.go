@@ -8,7 +8,7 @@ import (
 )
 
 func FuzzExpand(f *testing.F) {
-	for _, seed := range []string{"${A}", "${B:=${A}}", "$${A}", "${A:1:-9}", "${A//a/b}", "${#A}", "${A[@]}", "${"} {
+	for _, seed := range []string{"${A}", "${B:=${A}}", "$${A}", "${A:1:-9}", "${A: -9}", "${A:9}", "${A:9:1}", "${A:2:-2}", "${A:1:9223372036854775807}", "${A//a/b}", "${#A}", "${A[@]}", "${"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
