@@ -80,11 +80,12 @@ func slotsOf(p *pod, con constraint, groups []*nodeGroup) (slots []slot) {
 			if nodes := f.allowed.nodes; nodes > 0 && nodes < p.wanted() {
 				s.nodes.lo = min(s.nodes.lo, nodes)
 			}
-			if !f.certain() {
+			switch {
+			case !f.certain():
 				s.nodes.lo = 0
-			} else if s.allowed.lo >= p.wanted() {
+			case s.allowed.lo >= p.wanted():
 				certain = min(certain+s.nodes.lo*con.perNode(f).lo, unlimited)
-			} else if len(p.pods) > 1 { // the others draw on the same limits
+			case len(p.pods) > 1: // the others draw on the same limits
 				s.allowed.lo = s.allowed.lo * p.replicas / p.wanted()
 			}
 			slots = append(slots, s)

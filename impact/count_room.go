@@ -53,7 +53,7 @@ func holdsEveryReplica(p *pod, con constraint, at place, s status) bool {
 // hasRoomToSpare reports whether one place has the nodes for all of a workload's
 // replicas, whatever its rules on hostnames and whichever pods they count.
 func hasRoomToSpare(p *pod, con constraint, at place, s status) bool {
-	nodes, perNode := sureNodes(p, con, at), s.perNode().lo
+	nodes, perNode := sureNodes(p, con, at), con.perNode(s).lo
 	if con.key() == hostname || len(p.pods) > 1 && len(at.whole.varying) > 0 {
 		perNode = 1
 	}

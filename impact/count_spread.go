@@ -1,5 +1,7 @@
 package impact
 
+import "cmp"
+
 // A bucket is a domain that a spread counts or, where each node is a domain or
 // the values are unnamed, all those of one node group.
 type bucket struct {
@@ -25,7 +27,8 @@ func countSpread(t *podTemplate, con constraint, groups []*nodeGroup, slots [][]
 		return 1
 	}
 	rooms, shared := make([]map[bucket]span, len(slots)), map[bucket]span{}
-	anywhere := false // it may run in unnamed domains, which may be any of the others
+	usable := map[bucket]int64{} // of a bucket's hostnames, how many the pods can count on
+	anywhere := false            // it may run in unnamed domains, which may be any of the others
 	for i, p := range t.pods {
 		inside := map[bucket][]slot{}
 		for _, s := range slots[i] {
@@ -38,6 +41,7 @@ func countSpread(t *podTemplate, con constraint, groups []*nodeGroup, slots [][]
 			case unnamed:
 				c.lo, anywhere = 0, true
 			case perNode:
+				usable[b] = min(cmp.Or(usable[b], unlimited), max(ss[0].nodes.lo, 1))
 				if c = c.atMost(ss[0].perNode); con.apart != nil {
 					c = c.atMost(exactly(1))
 				}
@@ -84,7 +88,7 @@ func countSpread(t *podTemplate, con constraint, groups []*nodeGroup, slots [][]
 	ceiling := least.plus(exactly(con.spread.maxSkew))
 	sum := func(rooms map[bucket]span) (total span) {
 		for b, c := range rooms {
-			total = total.plus(c.atMost(ceiling).times(weight(b)))
+			total = total.plus(c.atMost(ceiling).by(span{cmp.Or(usable[b], 1), weight(b)}))
 		}
 		if anywhere {
 			total.hi = unlimited

@@ -3,6 +3,7 @@ package impact_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -56,17 +57,23 @@ func TestAMoveTakesNothing(t *testing.T) {
 	pool := func(name string, nodes int, values string) string {
 		return fmt.Sprintf("{name: %s, maxNodes: %d, allocatable: {cpu: 4}, minAllocatable: {cpu: 3}, %s},", name, nodes, zones(values))
 	}
+	nodesIn := func(name, zone string) string {
+		return "{name: " + name + ", complete: true, maxNodes: 2, labels: {ZONE: " + zone + "}},"
+	}
 	old, twin := pool("old", 6, "a, b"), pool("new", 6, "a, b")
 	rivals := []string{controller("Deployment", "a", 2, apart("HOST", "b")), controller("Deployment", "b", 2, spread("a", ""))}
 	follower := web(1, podTerm("podAffinity", "HOST", "absent", ""))
 	check(t, map[string]scenario{
-		"a claim":                           {db(2, ""), old, twin, ""},
-		"a claim, and a zone is lost":       {db(2, ""), old, pool("new", 6, "a"), "Unsure db"},
-		"a claim, and a pool for each zone": {db(2, ""), old, pool("a", 1, "a") + pool("b", 1, "b"), ""},
-		"a claim, and another pool stays":   {db(2, ""), old + twin, twin, ""},
-		"a claim, and fewer nodes":          {db(2, ""), old, pool("old", 2, "a, b"), ""},
-		"a claim, and fewer than zones":     {db(2, ""), old, pool("old", 1, "a, b"), "Unsure db"},
-		"a claim, and unknown zones":        {db(2, ""), plain, "{name: q}", "Unsure db"},
+		"a claim":                             {db(2, ""), old, twin, ""},
+		"a claim, and a zone is lost":         {db(2, ""), old, pool("new", 6, "a"), "Unsure db"},
+		"a claim, and a pool for each zone":   {db(2, ""), old, pool("a", 1, "a") + pool("b", 1, "b"), ""},
+		"a claim, and another pool stays":     {db(2, ""), old + twin, twin, ""},
+		"a claim, and fewer nodes":            {db(2, ""), old, pool("old", 2, "a, b"), ""},
+		"a claim, and fewer than zones":       {db(2, ""), old, pool("old", 1, "a, b"), "Unsure db"},
+		"a claim, and unknown zones":          {db(2, ""), plain, "{name: q}", "Unsure db"},
+		"a claim, and real nodes in one zone": {db(1, ""), nodesIn("old", "a") + nodesIn("old", "b"), nodesIn("new", "a"), "Unsure db"},
+		"a node for each, under a spread": {web(3, spread("web", "")+", "+apart("HOST", "web")), pool("old", 3, "a"),
+			pool("new", 2, "a") + "{name: q, unknownTaints: true, " + zones("a") + "}", "Unsure web"},
 		"a rule that selects no given pod":  {web(2, apart("HOST", "absent")), old, twin, ""},
 		"an affinity to no given pod":       {follower, old, twin, ""},
 		"whose pod may not follow":          {web(1, toleratesT+", "+podTerm("podAffinity", "HOST", "absent", "")), plain, "{name: q, taints: [t:NoSchedule]}", "Unsure web"},
@@ -124,6 +131,8 @@ func TestLimits(t *testing.T) {
 	wants := func(name string, replicas int, spec string) []string {
 		return []string{controller("Deployment", name, replicas, asks("cpu: 1")+", "+spec)}
 	}
+	const cordoned = "{name: q, taints: [t:NoSchedule]}"
+	onHosts := strings.Replace(spread("web", ""), "ZONE", "HOST", 1)
 	inZone := func(zone, more string) string { return "{name: p, labels: {ZONE: " + zone + "}, " + more + "}," }
 	check(t, map[string]scenario{
 		"they hold it":               {wants("web", 6, ""), limited(100), limited(8), ""},
@@ -131,6 +140,7 @@ func TestLimits(t *testing.T) {
 		"its requests pass them":     {wants("web", 9, ""), limited(100), limited(8), "Stranded web"},
 		"whole nodes may not do":     {wants("web", 8, ""), limited(100), limited(8), "Unsure web"},
 		"nor a node for each":        {wants("web", 3, apart("HOST", "web")), limited(100), limited(8), "Unsure web"},
+		"nor a spread over hosts":    {wants("web", 3, onHosts), limited(100) + "," + cordoned, limited(8) + "," + cordoned, "Unsure web"},
 		"another pool takes it":      {wants("web", 9, ""), limited(100) + other, limited(8) + other, ""},
 		"two pass them together":     {slices.Concat(wants("a", 5, ""), wants("b", 5, "")), limited(100), limited(8), "Crowded a; Crowded b"},
 		"they rise":                  {wants("web", 20, ""), limited(8), limited(12), ""},

@@ -56,7 +56,7 @@ func (a allowance) replicas(con constraint) span {
 	switch {
 	case a.most == 0:
 		return exactly(unlimited)
-	case con.isOnePerNode():
+	case con.isOnePerNode() || con.key() == hostname: // a spread too may allow only one on a node
 		return span{min(a.nodes, a.most), a.most}
 	}
 	return span{a.least, a.most}

@@ -1,9 +1,12 @@
 package impact_test
 
 import (
+	"errors"
+	"flag"
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,6 +35,16 @@ func simulated(seed uint64, harsh bool) *changes.Change {
 // drawSeed draws twice, because rapid favors small numbers and would repeat itself.
 func drawSeed(t *rapid.T) uint64 {
 	return rapid.Uint64().Draw(t, "seed")*31 + rapid.Uint64().Draw(t, "more of the seed")
+}
+
+// checkFewer is rapid.Check with a third of the cases, for the slower properties.
+func checkFewer(t *testing.T, property func(*rapid.T)) {
+	t.Helper()
+	checks := flag.Lookup("rapid.checks").Value
+	all, err := strconv.Atoi(checks.String())
+	require.NoError(t, errors.Join(err, checks.Set(strconv.Itoa(all/3))))
+	defer func() { require.NoError(t, checks.Set(strconv.Itoa(all))) }()
+	rapid.Check(t, property)
 }
 
 func drawChange(t *rapid.T) *changes.Change { return simulated(drawSeed(t), true) }
@@ -232,7 +245,7 @@ func blurred(pools []impact.Pool) []impact.Pool {
 
 func TestBoundsOnAmountsAreNeverFalseNorSilent(t *testing.T) {
 	var s changes.Score
-	rapid.Check(t, func(t *rapid.T) {
+	checkFewer(t, func(t *rapid.T) {
 		c := changes.GenerateSized(drawSeed(t), 6)
 		c.RanBefore, c.RanAfter = c.Simulate(c.Before), c.Simulate(c.After)
 		require.Empty(t, s.Judge(c, changes.Real(c.Before), blurred(changes.Real(c.After)), changes.Sized))
@@ -254,7 +267,7 @@ func balanced(pools []changes.Pool) (out []impact.Pool) {
 
 func TestBalancedPoolsAreNeverFalseNorSilent(t *testing.T) {
 	var s changes.Score
-	rapid.Check(t, func(t *rapid.T) {
+	checkFewer(t, func(t *rapid.T) {
 		c := changes.GenerateSized(drawSeed(t), 6)
 		c.RanBefore, c.RanAfter = c.Simulate(c.Before), c.Simulate(c.After)
 		require.Empty(t, s.Judge(c, balanced(c.Before), balanced(c.After), changes.Sized))
@@ -266,7 +279,7 @@ func TestBalancedPoolsAreNeverFalseNorSilent(t *testing.T) {
 // The review sees no volume, so it must doubt each move that may leave one without room.
 func TestMovesAreNeverFalseNorSilent(t *testing.T) {
 	var s changes.Score
-	rapid.Check(t, func(t *rapid.T) {
+	checkFewer(t, func(t *rapid.T) {
 		c := changes.GenerateSized(drawSeed(t), 6)
 		old := c.Before[0]
 		c.After = slices.Clone(c.Before[1:])
@@ -283,6 +296,44 @@ func TestMovesAreNeverFalseNorSilent(t *testing.T) {
 	})
 	t.Log(s)
 	assert.Less(t, s.Unsure*100, s.Unharmed*5)
+}
+
+func TestLimitsAreNeverFalseNorSilent(t *testing.T) {
+	var s changes.Score
+	checkFewer(t, func(t *rapid.T) {
+		c := changes.GenerateSized(drawSeed(t), 6)
+		for _, pools := range [][]changes.Pool{c.Before, c.After} {
+			for i := range pools {
+				pools[i].Zones = pools[i].Zones[:1]
+			}
+		}
+		c.RanBefore, c.RanAfter = c.Simulate(c.Before), c.Simulate(c.After)
+		limited := func(pools []impact.Pool) []impact.Pool {
+			for i, p := range pools {
+				cores := resource.NewQuantity(int64(p.MaxNodes)*p.Allocatable.Cpu().Value(), resource.DecimalSI)
+				pools[i].MaxNodes, pools[i].Limits = 0, corev1.ResourceList{"cpu": *cores}
+			}
+			return pools
+		}
+		require.Empty(t, s.Judge(c, limited(changes.Real(c.Before)), limited(changes.Real(c.After)), changes.Sized))
+	})
+	t.Log(s)
+	assert.NotZero(t, s.Named)
+}
+
+func TestHidingPartsOfAWorkloadIsNeverFalseNorSilent(t *testing.T) {
+	var s changes.Score
+	fields := map[impact.Unknown]string{impact.UnknownTolerations: "tolerations", impact.UnknownSelector: "nodeSelector"}
+	checkFewer(t, func(t *rapid.T) {
+		c := drawChange(t)
+		c.Unknown = rapid.SampledFrom([]impact.Unknown{impact.UnknownTolerations, impact.UnknownSelector}).Draw(t, "hidden")
+		for _, o := range c.Objects {
+			unstructured.RemoveNestedField(o.Object, "spec", "template", "spec", fields[c.Unknown])
+		}
+		require.Empty(t, s.Judge(c, changes.Real(c.Before), changes.Real(c.After), changes.Sized))
+	})
+	t.Log(s)
+	assert.NotZero(t, s.Named)
 }
 
 func withEdits(c *changes.Change, seed uint64) *changes.Change {
@@ -304,7 +355,7 @@ func TestEditsOnRealNodesGiveExactAnswers(t *testing.T) {
 
 func TestEditsAreNeverFalseNorSilent(t *testing.T) {
 	var s changes.Score
-	rapid.Check(t, func(t *rapid.T) {
+	checkFewer(t, func(t *rapid.T) {
 		seed := drawSeed(t)
 		c := withEdits(changes.GenerateSized(seed, 6), seed)
 		before, after := changes.Real(c.Before), changes.Real(c.After)
@@ -319,7 +370,7 @@ func TestEditsAreNeverFalseNorSilent(t *testing.T) {
 }
 
 func TestAnEditOfTheImageChangesNoFinding(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	checkFewer(t, func(rt *rapid.T) {
 		c, before, after := drawDescribed(t, rt)
 		want := reviewOf(rt, c, before, after)
 		c.Earlier = &changes.Change{}

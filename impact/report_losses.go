@@ -126,7 +126,11 @@ func (l loss) kinds() (kinds []lossKind) {
 	if l.now.perNode().isBelow(l.was.perNode()) && tight {
 		kinds = append(kinds, lostRoom)
 	}
-	if allowed := l.now.allowed.replicas(con); allowed.lo < p.wanted() && allowed.isBelow(l.was.allowed.replicas(con)) {
+	allowsFewer := func(con constraint) bool {
+		allowed := l.now.allowed.replicas(con)
+		return allowed.lo < p.wanted() && allowed.isBelow(l.was.allowed.replicas(con))
+	}
+	if allowsFewer(con) || !con.isOnePerNode() && allowsFewer(constraint{}) {
 		kinds = append(kinds, lostAllowance)
 	}
 	switch e := l.edit; {

@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/placement/placement"
@@ -146,10 +147,10 @@ func (l loss) isOffered(from, to *nodeGroup, was, now status) bool {
 
 func (l loss) supplyOf(p *pod, g *nodeGroup, s status) supply {
 	con := l.constraint
-	nodes, perNode, allowed := nodesFor(p, g), con.perNode(s), s.allowed.replicas(con)
+	nodes, perNode, allowed := nodesFor(p, g), con.perNode(s), s.allowed.replicas(constraint{})
 	all := supply{0, float64(min(nodes.lo*perNode.lo, allowed.lo)), float64(min(nodes.hi*perNode.hi, allowed.hi))}
 	if con.key() != "" {
-		all[0] = float64(nodes.hi)
+		all[0] = float64(min(nodes.hi, cmp.Or(s.allowed.nodes, unlimited)))
 	}
 	cells := 1
 	if !g.isBalanced() {

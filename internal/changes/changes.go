@@ -33,6 +33,9 @@ type Change struct {
 	// Earlier holds the objects before the change, if it edits them.
 	Earlier *Change `json:"-"`
 
+	// Unknown is what a review is told that it does not see of the objects.
+	Unknown impact.Unknown `json:"-"`
+
 	parsed []*subject
 }
 
@@ -94,7 +97,7 @@ func Declared(pools []Pool) (out []impact.Pool) {
 func (c *Change) Workloads() ([]impact.Workload, error) {
 	var objects []runtime.Object
 	for _, o := range c.Objects {
-		objects = append(objects, o)
+		objects = append(objects, impact.Object{Object: o, Unknown: c.Unknown})
 	}
 	return impact.Workloads(objects...)
 }
