@@ -23,6 +23,7 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 		"its zones may change":                {"--before", file(t, karpenter, class("a")), "--after", file(t, karpenter, class("b"))},
 		"its node class is deleted":           {"--before", file(t, karpenter, class("a")), "--after", file(t, karpenter)},
 		"user data may add":                   {"--before", eksctl(""), "--after", eksctl("overrideBootstrapCommand: ./start")},
+		"or user data may add":                {"--before", eksctl(""), "--after", eksctl("preBootstrapCommands: ['sed -i s/a/b/ /etc/eksctl/kubelet.env']")},
 		"The plan replaces the cluster":       {"--plan", planOf(t, resource("aws_eks_cluster.this", replace, `"before": {"name": "shop"}, "after": {"name": "shop"}`)), eksctl("")},
 		"1 MachineDeployment, which may make": {"--before", file(t, "{apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment, metadata: {name: m}}"), eksctl("")},
 		"1 Fargate profile in":                {"--before", file(t, "{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, fargateProfiles: [{name: f}]}"), eksctl("")},

@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,6 +116,8 @@ func eksctlCapacity(group setting.Reader) setting.Texts {
 	return setting.Derived(types, spot.Mark, share.Mark, base.Mark)
 }
 
+var touchesKubelet = regexp.MustCompile(`(?i)kubelet|nodeadm|bootstrap\.|node-labels|taints|max.?pods`)
+
 // eksctlTemplate returns the template that a group names, or the one that eksctl writes for it.
 func eksctlTemplate(s *declared.Settings, group setting.Reader) (t cloud.LaunchTemplate) {
 	use := group.Get("launchTemplate")
@@ -135,6 +138,12 @@ func eksctlTemplate(s *declared.Settings, group setting.Reader) (t cloud.LaunchT
 	}
 	if settings := group.Get("bottlerocket", "settings", "kubernetes"); !settings.IsEmpty() {
 		t.UserData = append(t.UserData, setting.Derived("[settings]\nkubernetes = "+inlineTOML(settings), settings.Mark()))
+	}
+	// Most of these only install something, and would make every label unknown.
+	for _, entry := range group.Get("preBootstrapCommands").List() {
+		if command := entry.Verbatim(); touchesKubelet.MatchString(command.Value) {
+			t.UserData = append(t.UserData, setting.Derived("#!/bin/bash\n"+command.Value, command.Mark))
+		}
 	}
 	if script := group.Get("overrideBootstrapCommand").Verbatim(); !script.IsAbsent() {
 		t.UserData = append(t.UserData, script)
