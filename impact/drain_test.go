@@ -274,6 +274,7 @@ func TestPodsThatAreDownUseABudgetUp(t *testing.T) {
 		"stranded within it":            {objects: budgeted(2, onlyOnA, "maxUnavailable: 2"), after: drainB, want: "Stranded web"},
 		"two of three have no node":     {objects: budgeted(3, onePerNode, one), before: small, after: left, want: "Stranded web; Blocked web a"},
 		"as its Pods show":              {objects: budgeted(3, onePerNode, one, webPods("", "a1", "a2", "b1")...), before: small, after: left, want: "Stranded web; Blocked web a"},
+		"two stay behind a new taint":   {objects: three(one, "a1", "b1", "b2"), after: "{name: b, labels: {pool: b}, taints: [{key: k, effect: NoSchedule}]}", want: "Stranded web"},
 		"Pods of an operator":           {objects: slices.Concat(webPods("", "b1"), podsOf("Cluster/web", onlyOnA, "a1", "a2"), []string{budgetOf("pdb", "web", one)}), after: drainB, want: "Stranded web-0; Stranded web-1; Unsure web-0 a; Unsure web-1 a"},
 		"another workload is stranded":  {objects: []string{web(1, onlyOnA)[0], controller("Deployment", "api", 1, ""), budgetOf("pdb", "web, api", one)}, after: drainB, want: "Stranded web; Unsure api a"},
 		"a taint leaves the pods there": {objects: budgeted(2, onlyOnA, one), after: "{name: a, labels: {pool: a}, taints: [{key: k, effect: NoSchedule}]}," + drainB, want: "Stranded web"},
