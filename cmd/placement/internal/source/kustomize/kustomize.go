@@ -261,7 +261,10 @@ func (v *view) objects(resources resmap.ResMap) (objects []object.Object, err er
 		if err != nil {
 			return nil, err
 		}
-		objects = append(objects, found...)
+		for _, o := range found {
+			v.markCopies(&o)
+			objects = append(objects, o)
+		}
 	}
 	return objects, nil
 }

@@ -161,3 +161,19 @@ func TestBrokenKustomizations(t *testing.T) {
 		assert.NotRegexp(t, `s3cr3t|/\.home`, err.Error())
 	}
 }
+
+func TestWhatAReplacementCopiesFromASecretIsSecret(t *testing.T) {
+	const replacement = "{source: {kind: %s, name: s, fieldPath: data.tier}, targets: [{select: {kind: Deployment}, fieldPaths: [spec.template.spec.nodeSelector.tier]}]}"
+	for _, kind := range []string{"Secret", "ConfigMap"} {
+		for _, entry := range []string{fmt.Sprintf(replacement, kind), "{path: r.yaml}"} {
+			built, err := build(t, st.Files{
+				"k/kustomization.yaml": "{resources: [web.yaml, s.yaml], replacements: [" + entry + "]}",
+				"k/web.yaml":           st.Deployment("web", "a"),
+				"k/s.yaml":             "{apiVersion: v1, kind: " + kind + ", metadata: {name: s}, data: {tier: czNj}}",
+				"k/r.yaml":             fmt.Sprintf(replacement, kind),
+			}.Dir(t))
+			require.NoError(t, err)
+			assert.Equal(t, kind == "Secret", built.Objects[0].Secret.At("spec", "template", "spec", "nodeSelector", "tier").Whole, entry)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
@@ -45,6 +46,8 @@ type view struct {
 	aside   []object.Object // what charts gave that Kustomize cannot take
 	doubt   amend.Doubt
 	fault   error
+
+	secretTargets []*types.TargetSelector
 }
 
 type mount struct {
@@ -119,7 +122,8 @@ func (v *view) ReadFile(name string) (text []byte, err error) {
 	if !IsFile(name) && !v.IsDir(name) {
 		v.lastRead = name
 	}
-	if text, err = v.read(name); err != nil || !IsFile(name) {
+	text, err = v.read(name)
+	if v.noteCopies(text); err != nil || !IsFile(name) {
 		return text, err
 	}
 	if screened, seen := v.screened[name]; seen {
