@@ -177,7 +177,7 @@ func (k *crew) groundText(h hindrance) Sentence {
 func (k *crew) editText(h hindrance) Sentence {
 	switch h.ground {
 	case annotated:
-		return say("remove the annotation, or set terminationGracePeriod on the NodePool")
+		return say("remove the annotation, since a terminationGracePeriod holds only for nodes that were made with it")
 	case twoBudgets:
 		return say("delete one of the budgets, or narrow its selector")
 	case uncountable:

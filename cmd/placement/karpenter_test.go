@@ -161,8 +161,8 @@ func TestTheNodeClassSetsTheRoomOnANode(t *testing.T) {
 	for class, want := range map[string]string{
 		linuxClass:                             "Stranded",
 		ec2Class("instanceStorePolicy: RAID0"): "",
-		ec2Class("userData: /opt/mount-disks"): "",
-		ec2Class("blockDeviceMappings: [{deviceName: /dev/xvdb, ebs: {volumeSize: 1Gi}}]"): "",
+		ec2Class("userData: /opt/mount-disks"): "Unsure",
+		ec2Class("blockDeviceMappings: [{deviceName: /dev/xvdb, ebs: {volumeSize: 99Gi}}]"): "Stranded",
 	} {
 		assert.Equal(t, want, changing(t, large, class, pool, builder).outcomes()["x"], class)
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/placement/placement/cmd/placement/internal/format"
-	"github.com/placement/placement/cmd/placement/internal/object"
 	"github.com/placement/placement/cmd/placement/internal/resolve"
 	"github.com/placement/placement/cmd/placement/internal/snapshot"
 	"github.com/placement/placement/cmd/placement/internal/words"
@@ -41,7 +40,7 @@ func Run(p *snapshot.Pair, o Options) (*Result, error) {
 	if o.Alone {
 		before = impact.Cluster{Partial: partial}
 	}
-	if err := nothingToJudge(before, after, p.Unread, pools); err != nil {
+	if err := nothingToJudge(before, after, p, pools); err != nil {
 		return nil, err
 	}
 	hider := newHider(p, pools)
@@ -73,7 +72,7 @@ func Run(p *snapshot.Pair, o Options) (*Result, error) {
 }
 
 // nothingToJudge keeps a command that read the wrong folder from passing.
-func nothingToJudge(before, after impact.Cluster, unread []object.Unread, pools resolve.Resolved) error {
+func nothingToJudge(before, after impact.Cluster, p *snapshot.Pair, pools resolve.Resolved) error {
 	var lacks []string
 	if len(before.Workloads)+len(after.Workloads) == 0 {
 		lacks = append(lacks, "no workloads were found; give manifests, charts or kustomizations as arguments, what another tool prints with --render, or --live")
@@ -86,7 +85,7 @@ func nothingToJudge(before, after impact.Cluster, unread []object.Unread, pools 
 	}
 	names := map[string][]string{}
 	var reasons []string
-	for _, u := range unread {
+	for _, u := range p.Unread {
 		reason := u.Reason
 		if u.Remedy != "" {
 			reason += " (" + u.Remedy + " would read it)"
@@ -95,6 +94,9 @@ func nothingToJudge(before, after impact.Cluster, unread []object.Unread, pools 
 	}
 	for _, reason := range order.Set(reasons) {
 		lacks = append(lacks, fmt.Sprintf("not read: %s: %s", words.Some(names[reason]), reason))
+	}
+	for _, line := range slices.Concat(p.Pools.NotChecked, p.NotChecked) {
+		lacks = append(lacks, "not checked: "+line)
 	}
 	return errors.New(strings.Join(lacks, "\n"))
 }

@@ -57,6 +57,9 @@ func (h *hider) finding(f impact.Finding) Finding {
 		Reasons: f.Reasons, Sentences: f.Sentences, Causes: make([]impact.Cause, 0, len(f.Causes)), Tolerations: h.fix(f.Tolerations),
 		Subject: h.Describe(w), Inferred: traits.Inferred,
 	}
+	if h.Amounts[f.Pool] && slices.ContainsFunc(f.Causes, func(c impact.Cause) bool { return c.Kind == impact.CauseBudget }) {
+		out.AfterSeconds = 0
+	}
 	changed := traits.Secret.Name
 	if changed {
 		out.Namespace, out.Name = setting.HiddenText, setting.HiddenText
@@ -82,8 +85,6 @@ func (h *hider) finding(f impact.Finding) Finding {
 
 // sentence returns a copy of s without its secrets and stand-ins, or nil if it has none.
 func (h *hider) sentence(s impact.Sentence, outcome impact.Outcome, own format.Secret) (shown impact.Sentence) {
-	// A sum over several pools names only the first in its phrase.
-	sumsSecret := slices.ContainsFunc(s, func(p impact.Phrase) bool { return p.Kind == impact.PhrasePool && h.Amounts[p.Text] })
 	for i, p := range s {
 		var hide bool
 		switch p.Kind {
@@ -92,7 +93,8 @@ func (h *hider) sentence(s impact.Sentence, outcome impact.Outcome, own format.S
 		case impact.PhraseValue:
 			hide = own.Spec || h.hidesValue(p.Key)
 		case impact.PhraseAmount:
-			hide = h.Amounts[p.Pool] || p.Pool != "" && sumsSecret || p.Pool == "" && (own.Spec || h.secretSpecs && (outcome == impact.Crowded || outcome == impact.Blocked))
+			// A sum, a count of replicas that fit or a wait may follow from any pool's.
+			hide = len(h.Amounts) > 0 || p.Pool == "" && (own.Spec || h.secretSpecs && (outcome == impact.Crowded || outcome == impact.Blocked))
 		case impact.PhraseName:
 			hide = own.Spec || own.Name // a claim is named for its StatefulSet
 		}

@@ -37,7 +37,7 @@ type AKSPool struct {
 	DiskGiB      setting.Number
 	TemporaryFS  bool // the pods' files are on the machine's temporary disk
 	SplitsGPUs   bool
-	DrainMinutes int
+	DrainMinutes setting.Number
 }
 
 // Kind implements declared.Spec.
@@ -49,7 +49,7 @@ var skuVersion = regexp.MustCompile(`^(Ubuntu|AzureLinux)\d+$`)
 func (a AKSPool) Describe(p *declared.Pool, _ declared.Needs) declared.Shape {
 	s := declared.Shape{
 		Rules: a.platform().Rules(), Subnets: len(a.Zones.Value),
-		OnDelete: impact.Drain{By: "AKS"}, OnReplace: impact.Drain{By: "AKS", Seconds: int64(cmp.Or(a.DrainMinutes, 30)) * 60},
+		OnDelete: impact.Drain{By: "AKS"}, OnReplace: impact.Drain{By: "AKS", Seconds: int64(cmp.Or(a.DrainMinutes.Value, 30)) * 60},
 	}
 	g := declared.Group{Pool: impact.Pool{Balanced: a.FixedSize}}
 	g.State(wellknown.AKSOldPool, p.NameInLabels())
@@ -87,7 +87,7 @@ func (a AKSPool) platform() platform.Platform {
 
 func (a AKSPool) machine(g *declared.Group) {
 	size, disk := setting.List(a.VMSize), a.DiskGiB.Certain()
-	g.SecretAmounts = disk.Secret || a.MaxPods.Secret
+	g.SecretAmounts = disk.Secret || a.MaxPods.Secret || a.DrainMinutes.Secret
 	stateMachines(g, machine.Azure, size, machine.Settings{
 		Kubelet: machine.Kubelet{MaxPods: amount(a.MaxPods)}, Image: machine.ImageOf(a.OSType.Value), Minor: minor(a.Version),
 		DiskGiB: amount(disk), LocalDisks: a.TemporaryFS,

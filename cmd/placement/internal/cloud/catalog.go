@@ -96,7 +96,12 @@ func (c catalog) sized(m choice) choice {
 		own := strings.HasPrefix(name, vendor+"/") || vendor == "" && m.Type.HasAccelerator() && !strings.HasSuffix(name, "/gpu")
 		if _, listed := offer.Most[corev1.ResourceName(name)]; !listed && !own {
 			offer.Most[corev1.ResourceName(name)] = resource.Quantity{}
+		} else if !listed && strings.HasPrefix(name, "aws.amazon.com/neuron") { // it has some, and the tables do not say how many
+			offer.Least[corev1.ResourceName(name)] = resource.MustParse("1")
 		}
+	}
+	if _, listed := offer.Most[corev1.ResourceEphemeralStorage]; !listed && c.Settings.DiskGiB != machine.Unknown && !c.Settings.UnknownReserved {
+		offer.Least[corev1.ResourceEphemeralStorage] = resource.Quantity{} // or this one would seem to hold what no other does
 	}
 	delete(offer.Most, corev1.ResourceName(c.Uncounted))
 	delete(offer.Least, corev1.ResourceName(c.Uncounted))

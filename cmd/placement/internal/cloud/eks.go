@@ -3,10 +3,12 @@ package cloud
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/placement/placement/cmd/placement/internal/declared"
 	"github.com/placement/placement/cmd/placement/internal/machine"
@@ -89,6 +91,8 @@ func (e EKSGroup) eksctlLabels(g *declared.Group, p *declared.Pool) {
 	}
 }
 
+var imageWithoutDriver = regexp.MustCompile(`^(AL2|AL2023|BOTTLEROCKET)_(x86_64|ARM_64)(_STANDARD|_FIPS)?$`)
+
 func (e EKSGroup) machines(g *declared.Group, s machine.Settings) {
 	if ami := e.AMIType.Certain(); strings.Contains(ami.Value, "ARM_64") {
 		g.State(corev1.LabelArchStable, setting.Derived(arm64, ami.Mark))
@@ -103,6 +107,14 @@ func (e EKSGroup) machines(g *declared.Group, s machine.Settings) {
 	}
 	g.SecretAmounts = g.SecretAmounts || e.DiskGiB.Secret
 	stateMachines(g, machine.AWS, e.InstanceTypes, s)
+	// Such an image has no driver, though an operator may install one.
+	if ami := e.AMIType.Certain().Value; !e.Eksctl && !e.SelfManaged && imageWithoutDriver.MatchString(ami) {
+		for _, o := range g.Offers {
+			if _, counted := o.Least[gpu]; counted {
+				o.Least[gpu] = resource.Quantity{}
+			}
+		}
+	}
 	if e.Prefixes && s.MaxPods == 0 {
 		s.MaxPods = machine.Unknown
 		for i, t := range lookUp(machine.AWS, e.InstanceTypes) {

@@ -48,8 +48,8 @@ type GKEPool struct {
 	Confidential   setting.Flag
 	Private        setting.Flag
 
-	RespectsBudgets bool  // when the pool is deleted
-	BudgetSeconds   int64 // how long a drain waits; 0 for the default
+	RespectsBudgets bool              // when the pool is deleted
+	BudgetSeconds   setting.Of[int64] // how long a drain waits; 0 for the default
 
 	// GPUTaint says whether GKE taints the pool if it has GPUs. It does if the cluster
 	// has a pool without them at the time when this one is created.
@@ -97,7 +97,7 @@ func (GKEPool) Kind() declared.Kind { return gke }
 
 // Describe implements declared.Spec.
 func (k GKEPool) Describe(p *declared.Pool, _ declared.Needs) declared.Shape {
-	wait := impact.Drain{By: "GKE", Forced: true, Seconds: cmp.Or(k.BudgetSeconds, 3600)}
+	wait := impact.Drain{By: "GKE", Forced: true, Seconds: cmp.Or(k.BudgetSeconds.Value, 3600)}
 	s := declared.Shape{Rules: platform.GKE.Rules(), Subnets: len(k.Zones.Value), OnReplace: wait, OnDelete: impact.Drain{By: "GKE", Forced: true}}
 	if k.RespectsBudgets {
 		s.OnDelete = wait
@@ -106,6 +106,7 @@ func (k GKEPool) Describe(p *declared.Pool, _ declared.Needs) declared.Shape {
 	k.machine(&s, &g)
 	k.accelerators(&s, &g)
 	k.options(&s, &g)
+	g.SecretAmounts = g.SecretAmounts || k.BudgetSeconds.Secret
 	for _, t := range k.Undeclared {
 		s.Added = append(s.Added, declared.AddedTaint{Taint: t, Why: "the pool has it, though it is not declared"})
 	}

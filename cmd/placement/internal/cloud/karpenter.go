@@ -64,7 +64,7 @@ func (np NodePool) Describe(p *declared.Pool, n declared.Needs) declared.Shape {
 	g.Set("karpenter.sh/registered", "true")
 	g.Set("karpenter.sh/initialized", "true")
 	np.Class.describe(p, &s, &g, n)
-	g.Limits, g.SecretAmounts = maps.Clone(np.Limits.Value), g.SecretAmounts || np.Limits.Secret
+	g.Limits, g.SecretAmounts = maps.Clone(np.Limits.Value), g.SecretAmounts || np.Limits.Secret || np.GracePeriod.Secret
 
 	var unknown []string
 	if possible && np.Class.Provider != "" {
@@ -75,7 +75,8 @@ func (np NodePool) Describe(p *declared.Pool, n declared.Needs) declared.Shape {
 	}
 	order.ByString(g.Requirements)
 
-	switch s.KeepsNodes = np.isClosed() || !possible; {
+	switch s.KeepsNodes = np.isClosed() || !possible || np.Class.Missing; {
+	case np.Class.Missing:
 	case np.isClosed():
 		s.NotChecked = append(s.NotChecked, "its limit of 0 allows no new node. The nodes that it has stay, and are not counted.")
 	case !possible:

@@ -17,6 +17,7 @@ import (
 type NodeClass struct {
 	Provider machine.Provider // empty for one whose machines are not in the tables
 	Name     setting.Text
+	Missing  bool // it does not exist, so no node can be made
 	OS       setting.Text
 	Settings setting.Of[machine.Settings]
 

@@ -113,7 +113,7 @@ func TestHowEachPlatformDrains(t *testing.T) {
 		{cloud.EKSGroup{ForceUpdate: true}, forced("EKS", 5*minute), forced("EKS", 15*minute)},
 		{cloud.EKSGroup{Eksctl: true}, impact.Drain{By: "eksctl", Seconds: 25 * minute}, impact.Drain{By: "EKS", Seconds: 15 * minute}},
 		{cloud.GKEPool{}, forced("GKE", 0), forced("GKE", 60*minute)},
-		{cloud.GKEPool{RespectsBudgets: true, BudgetSeconds: 90}, forced("GKE", 90), forced("GKE", 90)},
+		{cloud.GKEPool{RespectsBudgets: true, BudgetSeconds: setting.Is[int64](90)}, forced("GKE", 90), forced("GKE", 90)},
 		{cloud.AKSPool{}, impact.Drain{By: "AKS"}, impact.Drain{By: "AKS", Seconds: 30 * minute}},
 	} {
 		s := shapeOfSpec(c.spec)

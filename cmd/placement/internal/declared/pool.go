@@ -28,6 +28,7 @@ type Pool struct {
 	NotChecked []string // each follows "Pool NAME: "
 
 	Placeholders string   // any text that changes with those in its declaration
+	ClassInDoubt bool     // other node classes are given, and its own is not
 	Undeletable  *Problem // why its deletion would fail
 }
 

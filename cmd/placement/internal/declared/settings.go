@@ -2,6 +2,7 @@ package declared
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/placement/placement/cmd/placement/internal/setting"
 	"github.com/placement/placement/internal/order"
@@ -15,7 +16,7 @@ type Setting struct {
 }
 
 // A Role says what follows when a setting changes. With none, the report only shows it.
-type Role uint8
+type Role uint16
 
 // The roles, which may be combined.
 const (
@@ -27,6 +28,7 @@ const (
 	Quiet                      // the report does not mention it
 	Expected                   // that it is unknown needs no line under "Not checked"
 	Computed                   // a provider fills it in, so the report mentions only a new value that is known
+	Minor                      // it is a version, and dropping its patch number changes nothing
 )
 
 // Settings lists a pool's settings, in the order to show them.
@@ -57,7 +59,11 @@ func (s Settings) EditsFrom(before Settings) (edits []Edit) {
 		if i < 0 {
 			continue
 		}
-		if was := before[i].Value; was.IsUnknown() != now.Value.IsUnknown() || !slices.Equal(was.Value, now.Value.Value) {
+		was := before[i].Value
+		if now.Role&Minor != 0 && len(was.Value) == 1 && len(now.Value.Value) == 1 && strings.HasPrefix(was.Value[0], now.Value.Value[0]+".") {
+			continue
+		}
+		if was.IsUnknown() != now.Value.IsUnknown() || !slices.Equal(was.Value, now.Value.Value) {
 			edits = append(edits, Edit{now, was})
 		}
 	}

@@ -89,14 +89,14 @@ func aksPool(from *entry) (*declared.Pool, setting.Reader) {
 		size = v.Get("max_count")
 	}
 	a.MaxNodes = size.Number().Else(setting.NotKnown[int]())
-	a.DrainMinutes = v.Block("upgrade_settings").Get("drain_timeout_in_minutes").Number().Value
+	a.DrainMinutes = v.Block("upgrade_settings").Get("drain_timeout_in_minutes").Number()
 	p.Spec = a
 	return p, v
 }
 
 // aksNodes reads what bears on the room in a node, and all else that makes new ones.
 func aksNodes(a *cloud.AKSPool, s *declared.Settings, v, cluster setting.Reader) {
-	a.Version = s.Text("orchestrator_version", v.Get("orchestrator_version").Text(), declared.Rolls|declared.Computed)
+	a.Version = s.Text("orchestrator_version", v.Get("orchestrator_version").Text(), declared.Rolls|declared.Computed|declared.Minor)
 	if !a.Version.Has() { // a new pool has the cluster's
 		a.Version = cluster.Get("kubernetes_version").Text()
 	}

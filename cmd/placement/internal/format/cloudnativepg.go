@@ -1,9 +1,35 @@
 package format
 
+import (
+	"github.com/placement/placement/cmd/placement/internal/object"
+	"github.com/placement/placement/impact"
+)
+
 var (
-	_ = register(operator(postgresPods), "postgresql.cnpg.io", "Cluster")
+	_ = register(format{alone: readPostgres}, "postgresql.cnpg.io", "Cluster")
 	_ = register(operator(poolerPods), "postgresql.cnpg.io", "Pooler")
 )
+
+// readPostgres adds the budget that the operator gives the primary. With more
+// instances it promotes another, so only a lone one blocks a drain.
+func readPostgres(o object.Object, r *Reading) error {
+	m, err := markedOf(o)
+	if err != nil {
+		return err
+	}
+	if err := r.addStandIns(o, postgresPods(m)...); err != nil {
+		return err
+	}
+	spec, name := m.at("spec"), m.at("metadata", "name")
+	if instances, ok := spec.at("instances").or(literal(1.0)).count(); !ok || instances != 1 ||
+		spec.at("enablePDB").data == false || spec.at("nodeMaintenanceWindow", "inProgress").data == true {
+		return nil
+	}
+	budget := marked{}.with(literal(r.ID.Name+"-primary"), "metadata", "name").with(literal(o.Metadata.Namespace), "metadata", "namespace").
+		with(literal(1.0), "spec", "minAvailable").with(name, "spec", "selector", "matchLabels", "cnpg.io/cluster").
+		with(literal("instance"), "spec", "selector", "matchLabels", "cnpg.io/podRole")
+	return r.add(o, budget, "PodDisruptionBudget", impact.Object{Origin: originOf(o, ""), Kind: o.Kind})
+}
 
 func postgresPods(m marked) []standIn {
 	spec, name := m.at("spec"), m.at("metadata", "name")

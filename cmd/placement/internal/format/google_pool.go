@@ -69,8 +69,9 @@ func newGKEPool(from *entry, v, config setting.Reader, cluster gkeCluster) gkePo
 
 	drain := v.Block("node_drain_config")
 	k.RespectsBudgets = drain.Get("respect_pdb_during_node_pool_deletion").Flag().Value
-	if wait, err := time.ParseDuration(drain.Get("pdb_timeout_duration").Text().Value); err == nil && wait > 0 {
-		k.BudgetSeconds = int64(wait.Seconds())
+	timeout := drain.Get("pdb_timeout_duration").Text()
+	if wait, err := time.ParseDuration(timeout.Value); err == nil && wait > 0 {
+		k.BudgetSeconds = setting.Derived(int64(wait.Seconds()), timeout.Mark)
 	}
 	s.Text("name", p.Name, declared.Recreates)
 	return p

@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,9 +77,7 @@ func readNodeClass(from *entry, p *declared.Pool, nodes setting.Reader, likely m
 		c.OS = setting.Is("linux")
 	}
 	if class == nil {
-		if from.side == object.After && from.named(f.Type, name.Verbatim().Value, object.Before) != nil {
-			p.NotChecked = append(p.NotChecked, "its node class is deleted, and Karpenter makes no node without one.")
-		}
+		c.Missing = noteMissingClass(from, p, f.Type, name.Text())
 		readKubelet(nodes.Get("kubelet"), &c)
 		return c
 	}
@@ -95,6 +94,28 @@ func readNodeClass(from *entry, p *declared.Pool, nodes setting.Reader, likely m
 		p.Settings.Text("disk", setting.Derived(strconv.Itoa(disk)+"Gi", c.Settings.Mark), declared.Rolls)
 	}
 	return c
+}
+
+// noteMissingClass reports whether a pool certainly has no class after the change: that is
+// deleted, or the running cluster lacks it.
+func noteMissingClass(from *entry, p *declared.Pool, t object.Type, name setting.Text) bool {
+	if from.side != object.After || !name.Has() {
+		return false
+	}
+	if from.named(t, name.Value, object.Before) != nil {
+		p.NotChecked = append(p.NotChecked, "its node class is deleted, and Karpenter makes no node without one.")
+		return true
+	}
+	others := from.others(t)
+	if len(others) == 0 || slices.ContainsFunc(others, func(o *entry) bool { return object.IsPlaceholder(o.Metadata.Name) }) {
+		return false
+	}
+	p.NotChecked = append(p.NotChecked, "its node class is not among those given, and Karpenter makes no node without one.")
+	if slices.ContainsFunc(others, func(o *entry) bool { return o.Input == object.FromLive }) {
+		return true
+	}
+	p.ClassInDoubt = true
+	return false
 }
 
 // digest changes with a value as it is written, so a placeholder in a script hides no edit.
@@ -143,7 +164,7 @@ func readEC2Class(spec setting.Reader, c *cloud.NodeClass) {
 
 	device := map[machine.Image]string{machine.AmazonLinux: "/dev/xvda", machine.Bottlerocket: "/dev/xvdb"}[s.Image]
 	mappings := spec.Get("blockDeviceMappings").List()
-	if mappings == nil && device != "" {
+	if device != "" { // unless a mapping is for that device
 		s.DiskGiB = 20
 	}
 	for _, m := range mappings {

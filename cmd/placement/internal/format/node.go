@@ -18,6 +18,9 @@ func readNode(o object.Object, r *Reading) error {
 		Metadata struct {
 			Labels            map[string]string `json:"labels"`
 			DeletionTimestamp *metav1.Time      `json:"deletionTimestamp"`
+			Annotations       struct {
+				DoNotDisrupt string `json:"karpenter.sh/do-not-disrupt"`
+			} `json:"annotations"`
 		} `json:"metadata"`
 		Spec   corev1.NodeSpec `json:"spec"`
 		Status struct {
@@ -39,6 +42,9 @@ func readNode(o object.Object, r *Reading) error {
 		},
 		Spec:   slim.Spec,
 		Status: corev1.NodeStatus{Capacity: slim.Status.Capacity, Allocatable: slim.Status.Allocatable, NodeInfo: slim.Status.NodeInfo},
+	}
+	if slim.Metadata.Annotations.DoNotDisrupt == "true" {
+		r.Node.Annotations = map[string]string{"karpenter.sh/do-not-disrupt": "true"}
 	}
 	if slim.Status.Allocatable == nil {
 		r.Node.Status.Allocatable = slim.Status.Capacity // the API server's default

@@ -32,7 +32,11 @@ func (t Type) onAKS(s Settings) (n node) {
 		n.memory.reserved, n.memory.eviction = n.memory.reserved.or(old), span{100, 750}
 	}
 
-	if d := s.disk(t.azureDisk(s)); !d.isZero() && !s.LocalDisks {
+	d := s.disk(t.azureDisk(s))
+	if s.LocalDisks { // the temporary disk, of which an ephemeral OS disk may take a part
+		d = span{0, float64(max(t.LocalDiskGB, 0)) * gibibyte}
+	}
+	if !d.isZero() {
 		n.disk = budget{capacity: span{.96*d.least - gibibyte, .99 * d.most}, evictionShare: .1}
 	}
 	return n

@@ -55,13 +55,22 @@ func lazily(c Cloud) func() table {
 	return sync.OnceValue(func() table {
 		text, _ := files.ReadFile("tables/" + string(c) + ".csv") // TestTablesAreWellFormed reads them all
 		rows, _ := csv.NewReader(strings.NewReader(string(text))).ReadAll()
-		t := table{byName: make(map[string]Type, len(rows))}
+		t, hasDisks := table{byName: make(map[string]Type, len(rows))}, map[string]bool{}
 		for _, row := range rows[1:] {
 			m := Type{
 				Cloud: c, Name: row[0], CPUs: number(row[1]), MemoryMiB: number(row[2]), Arch: row[3],
 				GPUs: number(row[4]), GPUVendor: row[5], GPUModel: row[6], MaxPods: number(row[7]), LocalDiskGB: number(row[8]),
 			}
-			t.types, t.byName[strings.ToLower(m.Name)] = append(t.types, m), m
+			if t.types = append(t.types, m); m.LocalDiskGB != Unknown {
+				hasDisks[m.Family()] = hasDisks[m.Family()] || m.LocalDiskGB > 0
+			}
+		}
+		for i := range t.types {
+			m := &t.types[i]
+			if has, known := hasDisks[m.Family()]; c == AWS && known && !has { // the sources say nothing of most metal sizes
+				m.LocalDiskGB = 0
+			}
+			t.byName[strings.ToLower(m.Name)] = *m
 		}
 		return t
 	})

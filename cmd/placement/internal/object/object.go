@@ -112,6 +112,8 @@ type Unread struct {
 	Line   int    `json:"-"`
 	Remedy string `json:"-"` // the flag that would read it, such as "--pull"; or empty
 	Sides  Sides  `json:"-"`
+
+	IsMissing bool `json:"-"` // it refers to a path that the repository lacks
 }
 
 // A Sink takes what a source finds, from one goroutine at a time and in a stable order.

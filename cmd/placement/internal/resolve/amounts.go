@@ -109,6 +109,9 @@ func (p *pool) refined(s *side, g *declared.Group, bounds declared.Offer, own, s
 	o := declared.Offer{Type: bounds.Type, Least: larger(nil, bounds.Least), Most: larger(nil, bounds.Most)}
 	exactly := func(name corev1.ResourceName, amount resource.Quantity) { o.Least[name], o.Most[name] = amount, amount }
 	p.uncountRaised(o, own)
+	if most, counted := o.Most[gpu]; counted && p.hasInstalledDriver(own) {
+		o.Least[gpu] = most
+	}
 	running := own.of(o.Type)
 	if running == nil {
 		// Another pool's node may have other settings, so it counts only if these allow what it has.
@@ -132,11 +135,26 @@ func (p *pool) refined(s *side, g *declared.Group, bounds declared.Offer, own, s
 			if _, inUse := seen.hugePages()[name]; inUse && sameMachine && (s == p.before || !p.bearsOn(corev1.ResourceMemory, bounds)) {
 				exactly(name, amount)
 			}
+		case s == p.after && !p.recalled && bounds.Least.Name(name, "").IsZero() && !bounds.Most.Name(name, "").IsZero() && p.bearsOn(name, bounds): // it may lose its driver
 		case !amount.IsZero() && (sameMachine && slices.Contains(g.Resources, string(name)) || cloud.IsAccelerator(string(name)) && g.Resources == nil):
 			exactly(name, amount)
 		}
 	}
 	return o
+}
+
+const gpu = "nvidia.com/gpu"
+
+// hasInstalledDriver reports whether the pool's nodes offer GPUs though their image has no
+// driver. Something in the cluster installs it, and will on the next nodes too.
+func (p *pool) hasInstalledDriver(own machines) bool {
+	return slices.ContainsFunc(p.before.groups(), func(g declared.Group) bool {
+		return slices.ContainsFunc(g.Offers, func(o declared.Offer) bool {
+			least, counted := o.Least[gpu]
+			offered := own.of(o.Type)[gpu]
+			return counted && least.IsZero() && !offered.IsZero()
+		})
+	})
 }
 
 // uncountRaised leaves out the accelerators and pods of which the pool's nodes offer more

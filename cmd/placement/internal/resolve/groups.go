@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -47,8 +48,44 @@ func (p *pool) finish(n needs, seen machines) {
 		})
 	}
 	p.measureMachines()
+	p.doubtLostAmounts(n)
 	p.addDrains()
 	p.keepRunningNodes()
+}
+
+// doubtLostAmounts keeps a change from passing because less is known after it. An amount
+// that is not listed is not counted, so these say that the nodes may offer none.
+func (p *pool) doubtLostAmounts(n needs) {
+	if p.after == nil || !p.altered {
+		return
+	}
+	const disk = corev1.ResourceEphemeralStorage
+	countsDisk := func(g declared.Group) bool { _, listed := g.Allocatable[disk]; return listed }
+	lostClass := p.After.ClassInDoubt && (p.Before == nil || p.changes(declared.Machine))
+	p.after.edit(func(g *declared.Group) {
+		none := corev1.ResourceList{}
+		if lostClass {
+			none[corev1.ResourcePods] = resource.Quantity{}
+		}
+		if n.Requested[string(disk)] && p.replacesNodes() && !countsDisk(*g) && slices.ContainsFunc(p.before.groups(), countsDisk) && !p.after.isWritten() {
+			none[disk] = resource.Quantity{}
+		}
+		if len(none) == 0 {
+			return
+		}
+		g.MinAllocatable, g.Machines = larger(nil, g.MinAllocatable), slices.Clone(g.Machines)
+		maps.Copy(g.MinAllocatable, none)
+		for i, m := range g.Machines {
+			doubted := *m
+			doubted.MinAllocatable = larger(nil, m.MinAllocatable)
+			for name := range none {
+				if _, listed := m.Allocatable[name]; !listed || name != disk {
+					doubted.MinAllocatable[name] = resource.Quantity{}
+				}
+			}
+			g.Machines[i] = &doubted
+		}
+	})
 }
 
 // hasSameUnknowns reports whether all that is unknown of the pool after the change is

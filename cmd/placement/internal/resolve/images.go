@@ -14,27 +14,31 @@ import (
 	"github.com/placement/placement/internal/wellknown"
 )
 
-// uncheckedImages counts the workloads that select no architecture, and may now land on a new one.
+// uncheckedImages counts the workloads that select no architecture or OS, and may now land on a new one.
 func uncheckedImages(pools []*pool, outside []declared.Group, c Cluster, s Secrets) []string {
+	return slices.Concat(imagesOn(corev1.LabelArchStable, "architecture", pools, outside, c, s), imagesOn(corev1.LabelOSStable, "OS", pools, outside, c, s))
+}
+
+func imagesOn(key, noun string, pools []*pool, outside []declared.Group, c Cluster, s Secrets) []string {
 	before, after := slices.Clone(outside), []declared.Group{}
 	for _, p := range pools {
 		if before = append(before, p.before.groups()...); p.altered {
 			after = append(after, p.after.groups()...)
 		}
 	}
-	old, now := byArchitecture(before), byArchitecture(after)
+	old, now := byValue(key, before), byValue(key, after)
 	if c.Alone || len(old) == 0 || len(old) == 1 && len(now) == 1 && slices.Equal(slices.Collect(maps.Keys(old)), slices.Collect(maps.Keys(now))) {
 		return nil
 	}
 	counted, gained := map[[4]string]bool{}, []string{}
 	for _, w := range c.Workloads {
 		admits := func(g declared.Group) bool { return mayTake(g, w.Pod) }
-		if selectsArchitecture(w.Pod) || !slices.ContainsFunc(before, admits) || slices.ContainsFunc(old[""], admits) {
+		if selects(w.Pod, key) || !slices.ContainsFunc(before, admits) || slices.ContainsFunc(old[""], admits) {
 			continue
 		}
-		for arch, groups := range now {
-			if arch != "" && !slices.ContainsFunc(old[arch], admits) && slices.ContainsFunc(groups, admits) {
-				counted[[4]string{w.Kind, w.Pod.Namespace, w.Pod.Name, w.Origin.Part}], gained = true, append(gained, s.value(corev1.LabelArchStable, arch))
+		for value, groups := range now {
+			if value != "" && !slices.ContainsFunc(old[value], admits) && slices.ContainsFunc(groups, admits) {
+				counted[[4]string{w.Kind, w.Pod.Namespace, w.Pod.Name, w.Origin.Part}], gained = true, append(gained, s.value(key, value))
 			}
 		}
 	}
@@ -42,30 +46,30 @@ func uncheckedImages(pools []*pool, outside []declared.Group, c Cluster, s Secre
 	if n == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("The images of %s that %s no architecture, and can now land on %s.",
-		words.Count(n, "workload"), words.Pick(n, "selects", "select"), words.List(order.Set(gained)))}
+	return []string{fmt.Sprintf("The images of %s that %s no %s, and can now land on %s.",
+		words.Count(n, "workload"), words.Pick(n, "selects", "select"), noun, words.List(order.Set(gained)))}
 }
 
-// byArchitecture files the groups whose architecture is unknown under an empty one.
-func byArchitecture(groups []declared.Group) map[string][]declared.Group {
+// byValue files the groups by a label, and those whose value is unknown under an empty one.
+func byValue(key string, groups []declared.Group) map[string][]declared.Group {
 	found := map[string][]declared.Group{}
 	for _, g := range groups {
-		values := g.Values(corev1.LabelArchStable)
+		values := g.Values(key)
 		if values == nil {
 			values = []string{""}
 		}
-		for _, arch := range values {
-			found[arch] = append(found[arch], g)
+		for _, value := range values {
+			found[value] = append(found[value], g)
 		}
 	}
 	return found
 }
 
-func selectsArchitecture(pod placement.Pod) bool {
-	isArch := func(key string) bool { return wellknown.Stable(key) == corev1.LabelArchStable }
-	return slices.ContainsFunc(slices.Collect(maps.Keys(pod.NodeSelector)), isArch) ||
+func selects(pod placement.Pod, stable string) bool {
+	isKey := func(key string) bool { return wellknown.Stable(key) == stable }
+	return slices.ContainsFunc(slices.Collect(maps.Keys(pod.NodeSelector)), isKey) ||
 		slices.ContainsFunc(pod.Affinity.Node.Required, func(t placement.Term) bool {
-			return slices.ContainsFunc(t.MatchExpressions, func(r placement.Requirement) bool { return isArch(r.Key) })
+			return slices.ContainsFunc(t.MatchExpressions, func(r placement.Requirement) bool { return isKey(r.Key) })
 		})
 }
 

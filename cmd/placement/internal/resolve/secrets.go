@@ -154,6 +154,7 @@ func (s Secrets) groups(groups []declared.Group) (shown []impact.Pool) {
 		}
 		if s.Amounts[g.Name] {
 			g.MaxNodes, g.Balanced, g.Resources, g.Allocatable, g.MinAllocatable, g.Limits = 0, false, nil, nil, nil, nil
+			g.Drain = nil
 		}
 		if len(s.Keys)+len(s.Values) > 0 { // a node's name may hold its pool's, its cluster's or its region
 			if g.Nodes = nil; g.Drain != nil {

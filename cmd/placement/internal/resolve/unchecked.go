@@ -72,6 +72,9 @@ func uncheckedPools(pools []*pool, s Secrets) (lines []string) {
 		if p.altered {
 			own = slices.Concat(p.unknowns(s), own)
 		}
+		if p.after.kind.ToOrder && p.replacesNodes() && slices.ContainsFunc(p.nodes, func(n *corev1.Node) bool { return n.Annotations["karpenter.sh/do-not-disrupt"] == "true" }) {
+			own = append(own, "Karpenter will not replace its Nodes that have the annotation karpenter.sh/do-not-disrupt.")
+		}
 		for _, note := range own {
 			if about[note] == nil {
 				notes = append(notes, note)

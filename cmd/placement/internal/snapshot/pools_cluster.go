@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,12 +54,15 @@ func keepCluster(found []format.Declaration, name string) (kept []format.Declara
 	return kept, nil
 }
 
+// shellVariable is $NAME, which is the same as ${NAME}.
+var shellVariable = regexp.MustCompile(`\$(\w+)`)
+
 // clustersOf returns the cluster of each pool. One that is known only after the apply
 // is the one that the resource was in.
 func clustersOf(found []format.Declaration) (ids []clusterID) {
 	earlier := map[*object.Resource]clusterID{}
 	for _, d := range found { // the side before comes first
-		id := clusterID{d.Pool.Cluster.Value, d.Pool.Location.Value}
+		id := clusterID{shellVariable.ReplaceAllString(d.Pool.Cluster.Value, "$${$1}"), d.Pool.Location.Value}
 		if r := d.From.Resource; r != nil && d.Side == object.Before {
 			earlier[r] = id
 		} else if was, replaces := earlier[r]; replaces && id.name == "" {

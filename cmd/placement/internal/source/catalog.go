@@ -30,9 +30,17 @@ func newIndex(streamed []object.Object, side object.Sides) index {
 	return x
 }
 
+// inUse files, by "group/version/Kind", the APIs of the custom resources that are deployed.
+var inUse = object.Type{Kind: "(in use)"}
+
 func (x index) add(o object.Object, from *node) {
 	if !isReferable(o.Type) {
-		return
+		// Two are enough, since a node's own does not count.
+		api := o.Group + "/" + o.Version + "/" + o.Kind
+		if known := x[inUse][api]; !strings.Contains(o.Group, ".") || o.Unrendered != nil || len(known) > 1 || len(known) == 1 && known[0].from == from {
+			return
+		}
+		o = object.Object{Type: inUse, Metadata: object.Metadata{Name: api}}
 	}
 	if x[o.Type] == nil {
 		x[o.Type] = map[string][]entry{}
@@ -123,6 +131,11 @@ func (c *catalog) apis(relevant func(group string) bool) (apis []string) {
 			apis = append(apis, helm.APIs(entries[i].object)...)
 		}
 	}
+	for api, entries := range c.index[inUse] {
+		if group, _, _ := strings.Cut(api, "/"); relevant(group) && slices.ContainsFunc(entries, func(e entry) bool { return e.from != c.asker }) {
+			apis = append(apis, api, path.Dir(api))
+		}
+	}
 	slices.Sort(apis)
-	return apis
+	return slices.Compact(apis)
 }

@@ -101,6 +101,7 @@ func (r *reading) emitUnread(before, after *graph) {
 			}
 		}
 	}
+	r.failures = append(r.failures, brokenPaths(before, after)...)
 	for _, u := range unread {
 		r.sink.Unread(u)
 	}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
@@ -27,15 +28,35 @@ func stalled(before, after *graph) map[*node]bool {
 	return stays
 }
 
-// lacks returns the reasons for what a node could not read.
-func (n *node) lacks() (reasons []string) {
-	for _, u := range n.result.Unread {
-		reasons = append(reasons, u.Reason)
+// brokenPaths returns a failure for each object that the change leaves pointing at nothing.
+func brokenPaths(before, after *graph) (failures []failure) {
+	isMissing := func(u object.Unread) bool { return u.IsMissing }
+	found := map[string]bool{}
+	for _, n := range before.nodes {
+		found[n.key()] = found[n.key()] || len(n.result.Objects) > 0 && n.coverage() == objectsKnown && !slices.ContainsFunc(n.unread(), isMissing)
 	}
+	for _, n := range after.nodes {
+		if i := slices.IndexFunc(n.unread(), isMissing); i >= 0 && found[n.key()] && n.root.isBased {
+			failures = append(failures, n.root.failure(object.After, n.name(), n.failure(errors.New(n.unread()[i].Reason))))
+		}
+	}
+	return failures
+}
+
+// unread returns what a node could not read.
+func (n *node) unread() []object.Unread {
+	unread := slices.Clone(n.result.Unread)
 	for _, o := range n.result.Objects {
 		if o.Unrendered != nil {
-			reasons = append(reasons, o.Unrendered.Reason)
+			unread = append(unread, *o.Unrendered)
 		}
+	}
+	return unread
+}
+
+func (n *node) lacks() (reasons []string) {
+	for _, u := range n.unread() {
+		reasons = append(reasons, u.Reason)
 	}
 	return reasons
 }

@@ -91,6 +91,9 @@ func (r *reading) addArgument(ctx context.Context, typed string, input object.In
 	if len(starts) == 0 {
 		return cmp.Or(statErr, err)
 	}
+	if start := starts[0]; start.isBased && start.sides == object.After {
+		r.sink.Note(typed + " is not at the merge base, so all that it holds counts as new. If it was renamed, give its old path too.")
+	}
 	var found []root
 	for _, start := range starts {
 		found = append(found, r.walk(start, name)...)

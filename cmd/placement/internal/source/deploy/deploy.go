@@ -3,6 +3,7 @@
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -58,7 +59,7 @@ type Catalog interface {
 	// Find returns the objects of a name, the likeliest first. An empty namespace or name matches any.
 	Find(t object.Type, namespace, name string) []object.Object
 
-	// APIs lists those that CustomResourceDefinitions add to the relevant groups.
+	// APIs lists those of the relevant groups that a CustomResourceDefinition adds, or that another object uses.
 	APIs(relevant func(group string) bool) []string
 }
 
@@ -136,7 +137,7 @@ func (j *Job) Try(err error) error {
 		return err
 	}
 	m := j.Object.Metadata
-	j.Unread = append(j.Unread, object.Unread{Kind: j.Object.Kind, Namespace: m.Namespace, Name: m.Name, Reason: why.Reason, Remedy: why.Remedy})
+	j.Unread = append(j.Unread, object.Unread{Kind: j.Object.Kind, Namespace: m.Namespace, Name: m.Name, Reason: why.Reason, Remedy: why.Remedy, IsMissing: why.IsMissing})
 	return nil
 }
 
@@ -173,9 +174,16 @@ func (j *Job) Locate(ctx context.Context, what, url, revision, name string) (*tr
 		if files, err = j.Pull.Git(ctx, what, url, revision); err != nil {
 			return nil, err
 		}
+	} else if pinned.MatchString(revision) && !slices.Contains(j.Notes, pinnedNote) {
+		j.Note(pinnedNote)
 	}
 	return files, Require(files, name)
 }
+
+// The work tree stands in for a tag or a commit of this repository, since it is what the next one will hold.
+var pinned = regexp.MustCompile(`^refs/tags/|^v?\d+\.\d+|^[0-9a-f]{7,40}$`)
+
+const pinnedNote = "The files at the tag or commit, for which the work tree's were read,"
 
 var errExcluded = errors.New("--exclude leaves it out")
 
@@ -187,7 +195,7 @@ func Require(files *tree.Tree, name string) error {
 	case f.Excluded:
 		return errExcluded
 	case err != nil:
-		return lack.Errorf("its path %s is not in the repository", name)
+		return &lack.Error{Reason: "its path " + name + " is not in the repository", IsMissing: true}
 	}
 	return nil
 }
@@ -210,6 +218,9 @@ func (j *Job) Install(ctx context.Context, r helm.Release, chart *helm.Chart, lo
 		if err == nil {
 			r.APIs = append(r.APIs, j.APIs(chart.MayAskFor)...)
 			rendered, err = chart.Render(ctx, r)
+			if absent := chart.AbsentAPIs(r.APIs); absent != nil {
+				err = cmp.Or(err, j.Try(lack.Errorf("a part of it is rendered only if the cluster has %s; give that CRD", strings.Join(absent, " or "))))
+			}
 		}
 		if err != nil {
 			return nil, err
@@ -219,7 +230,9 @@ func (j *Job) Install(ctx context.Context, r helm.Release, chart *helm.Chart, lo
 	if rendered.Lack != nil {
 		release := j.Object
 		release.Origin = object.Origin{}
-		objects = append(objects, helm.Unrendered(release, rendered.Values, rendered.Lack))
+		values := helm.Unrendered(release, rendered.Values, rendered.Lack)
+		values.Unrendered.IsMissing = rendered.Lack.IsMissing
+		objects = append(objects, values)
 	}
 	return objects, nil
 }

@@ -3,6 +3,7 @@ package helm
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -60,6 +61,25 @@ func (c *Chart) MayAskFor(group string) bool {
 		c.groups.Store(group, asks)
 	}
 	return asks.(bool)
+}
+
+// guardedPods matches a template that asks for a custom API before it begins a workload or a pool.
+var guardedPods = regexp.MustCompile(`(?s)\A(?:\s|#[^\n]*|\{\{[^}]*}})*?\{\{-?\s*if (?:and )?[^}]*?\.APIVersions\.Has "([\w-]+\.[\w.-]+/[\w/]+)"[^}]*}}` +
+	`(?:\s|#[^\n]*|---|apiVersion:[^\n]*|\{\{[^}]*}})*kind: *(?:Deployment|StatefulSet|DaemonSet|CronJob|Job|Rollout|ScaledJob|NodePool)\b`)
+
+// AbsentAPIs returns the APIs, other than these, without which the chart leaves out a workload or a pool.
+func (c *Chart) AbsentAPIs(apis []string) (absent []string) {
+	for _, crd := range c.crds() {
+		apis = append(slices.Clip(apis), APIs(crd)...)
+	}
+	for _, text := range c.texts() {
+		if m := guardedPods.FindSubmatch(text); m != nil && !bytes.Contains(m[0], []byte("not ")) && !bytes.Contains(m[0], []byte("else")) {
+			if api := string(m[1]); !slices.Contains(apis, api) && !slices.Contains(builtIn(), api) && !slices.Contains(absent, api) {
+				absent = append(absent, api)
+			}
+		}
+	}
+	return absent
 }
 
 func (c *Chart) textsThatAskForAPIs() (texts [][]byte) {

@@ -11,6 +11,8 @@ import (
 type Error struct {
 	Reason string // such as "its chart is in another repository"
 	Remedy string // the flag that would read it, or empty
+
+	IsMissing bool // a path of this repository is not there, which is a fault if it was before
 }
 
 func (e *Error) Error() string { return e.Reason }
