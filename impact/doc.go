@@ -10,7 +10,7 @@
 //   - Never false: [Stranded], [Dropped], [Crowded] and [Blocked] are certain about the
 //     state after the change. Where it is unknown whether the workload ran before,
 //     Compare assumes that it did.
-//   - Never silent: a workload that the change breaks gets Stranded, Dropped or
+//   - Never silent: a workload that the change breaks gets Stranded, Dropped, Crowded or
 //     [Unsure]. For amounts of CPU, memory and the like, that covers a workload that
 //     would not fit even alone with the DaemonSets, and the resources that the pools list.
 //
@@ -26,13 +26,13 @@
 //   - Read turns objects into pod templates. It follows owners, does what
 //     admission would, and finds each replica's volumes. Workloads that differ only
 //     in name share a template.
-//   - Pair matches each node group, which is one Pool value, with its counterpart
+//   - Pair matches each group of nodes, which is one Pool value, with its counterpart
 //     on the other side of the change, and notes the difference. An unknown fact
 //     about a group is the same for its counterpart, unless that difference may
 //     have changed it. Groups of real nodes are then merged if they differ only in
 //     labels and resources that no workload reads, and each gets its DaemonSets'
 //     share. Workloads are paired too, and an edit notes what differs.
-//   - Filter judges one pod on one node group, as the scheduler's filters do. The
+//   - Filter judges one pod on one group, as the scheduler's filters do. The
 //     pod fits, is unschedulable because of obstacles, or fits depending on
 //     unknowns. Obstacles and unknowns are typed values, from which every cause and
 //     sentence is made. To add a filter, write its file and list it in filter.go.

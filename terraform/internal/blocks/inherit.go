@@ -37,11 +37,29 @@ func Inherit(k Kind, prior, next any, unset func(name string, v any) bool) any {
 	for _, was := range blocksIn(prior) {
 		byKey[Text(was[key])] = append(byKey[Text(was[key])], was)
 	}
+	// What tells apart the blocks of one key, such as a taint's effect, goes to the block that writes it.
+	last, written := k.Fields()[len(rest)], map[string][]any{}
+	for _, block := range blocksIn(next) {
+		if !unset(last, block[last]) {
+			written[Text(block[key])] = append(written[Text(block[key])], block[last])
+		}
+	}
+	isTaken := func(was map[string]any) bool {
+		return slices.ContainsFunc(written[Text(was[key])], func(v any) bool {
+			other := maps.Clone(was)
+			other[last] = v
+			return Same(k, []any{was}, []any{other})
+		})
+	}
+
 	out := slices.Clone(entries)
 	for _, i := range order {
 		block := asBlock(entries[i])
-		candidates := byKey[Text(block[key])]
+		candidates, lacksLast := byKey[Text(block[key])], unset(last, block[last])
 		for j, was := range candidates {
+			if lacksLast && isTaken(was) {
+				continue
+			}
 			for bit, name := range rest {
 				if open[i]&(1<<bit) != 0 {
 					block[name] = was[name]

@@ -28,6 +28,7 @@ func TestWhatIsComputedAndUnsetKeepsTheStatesValue(t *testing.T) {
 		{"one key", `[a=1:NoSchedule,a=2:NoExecute]`, `[a=?:NoExecute,a=?:NoSchedule]`, `[a=2:NoExecute,a=1:NoSchedule]`},
 		{"the effect that is left", `[a=1:NoExecute,a=1:NoSchedule]`, `[a=1:?,a=?:NoExecute]`, `[a=1:NoSchedule,a=1:NoExecute]`},
 		{"a repeat", `[a=1:NoSchedule]`, `[a=?:NoSchedule,a=?:NoSchedule]`, `[a=1:NoSchedule,a=1:NoSchedule]`},
+		{"one more of the key", `[a=1:NoExecute]`, `[a=1:NO_EXECUTE,a=1:?]`, ``},
 		{"another key", `[a=1:NoSchedule]`, `[b=?:NoSchedule]`, ``},
 		{"another effect", `[a=1:NoSchedule]`, `[a=?:NoExecute]`, ``},
 		{"another value", `[a=1:NoSchedule]`, `[a=2:?]`, ``},
@@ -64,4 +65,10 @@ func TestADefaultIsComparedBesideAComputedAttribute(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, replaces, plan)
 	}
+}
+
+func TestAnUnsetEffectIsNotTheOneThatAnotherBlockWrites(t *testing.T) {
+	state, next := shorthand(t, `[a=1:NoExecute,a=2:NoSchedule]`), shorthand(t, `[a=?:?,a=3:NoExecute]`)
+	isUnset := func(_ string, v any) bool { return v == blocks.Unknown{} }
+	assert.Equal(t, shorthand(t, `[a=2:NoSchedule,a=3:NoExecute]`), blocks.Inherit(blocks.Taints{}, state, next, isUnset))
 }
