@@ -84,8 +84,8 @@ func TestALabelThatAMachineLeavesUnsaid(t *testing.T) {
 
 func TestOnlyADaemonSetOnEveryMachineCertainlyTakesRoom(t *testing.T) {
 	before, after := picking(manyCores, muchMemory), picking(muchMemory, withGPU)
-	for selector, want := range map[string]string{"": "Stranded web", "nodeSelector: {family: g}, ": "Unsure web"} {
-		assert.Equal(t, want, outcomes(reviewMachines(t, append(daemon(selector+requesting("cpu: 2")), web(1, requesting("cpu: 7"))...), before, after)))
+	for selector, want := range map[string]string{"": "Stranded web", "family: g": "Unsure web"} {
+		assert.Equal(t, want, outcomes(reviewMachines(t, append(daemon("nodeSelector: {"+selector+"}, "+requesting("cpu: 2")), web(1, requesting("cpu: 7"))...), before, after)))
 	}
 }
 
