@@ -26,11 +26,11 @@ type format struct {
 var registry = map[object.Type]format{}
 
 // register is called as "var _ = register(…)", so that no second list of types is needed.
-func register(f format, group string, kinds ...string) struct{} {
+func register(f format, group string, kinds ...string) format {
 	for _, kind := range kinds {
 		registry[object.Type{Group: group, Kind: kind}] = f
 	}
-	return struct{}{}
+	return f
 }
 
 // typeOf files the kinds of the oldest groups, such as apps and extensions, under the

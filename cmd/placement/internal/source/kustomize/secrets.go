@@ -23,7 +23,7 @@ func (v *view) noteCopies(text []byte) {
 		Replacements []types.Replacement `json:"replacements"`
 	}
 	if yaml.Unmarshal(text, &all) != nil && yaml.Unmarshal(text, &one) == nil {
-		all = append(one.Replacements, one.Replacement)
+		all = append([]types.Replacement{one.Replacement}, one.Replacements...)
 	}
 	for _, r := range all {
 		if r.Source != nil && r.Source.Kind == "Secret" {
