@@ -26,6 +26,8 @@ type format struct {
 var registry = map[object.Type]format{}
 
 // register is called as "var _ = register(…)", so that no second list of types is needed.
+//
+//nolint:unparam // a declaration needs a result
 func register(f format, group string, kinds ...string) format {
 	for _, kind := range kinds {
 		registry[object.Type{Group: group, Kind: kind}] = f
