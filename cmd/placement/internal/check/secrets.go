@@ -13,16 +13,14 @@ import (
 	"github.com/placement/placement/cmd/placement/internal/setting"
 	"github.com/placement/placement/cmd/placement/internal/snapshot"
 	"github.com/placement/placement/impact"
-	"github.com/placement/placement/internal/wellknown"
 )
 
 // A hider turns the findings of package impact into ones that hold no secret.
 type hider struct {
 	*snapshot.Pair
 	resolve.Secrets
-	taints       map[string]placement.Taint // by the detail of their causes
-	secretSpecs  bool                       // some workload has one, so sums of requests are secret too
-	secretInPool bool
+	taints      map[string]placement.Taint // by the detail of their causes
+	secretSpecs bool                       // some workload has one, so sums of requests are secret too
 }
 
 func newHider(p *snapshot.Pair, pools resolve.Resolved) *hider {
@@ -33,20 +31,14 @@ func newHider(p *snapshot.Pair, pools resolve.Resolved) *hider {
 		}
 	}
 	h.secretSpecs = slices.ContainsFunc(p.After, func(w impact.Workload) bool { return p.TraitsOf(w).Secret.Spec })
-	h.secretInPool = len(h.Keys)+len(h.Values)+len(h.Amounts) > 0
 	return h
 }
 
 func (h *hider) error(err error) error {
-	if h.secretSpecs || h.secretInPool {
+	if h.secretSpecs || len(h.Keys)+len(h.Values)+len(h.Amounts) > 0 {
 		return errors.New("cannot review the change; the reason could show a sensitive value")
 	}
 	return fmt.Errorf("cannot review the change: %w", err)
-}
-
-func (h *hider) hidesKey(key string) bool { return h.Keys[wellknown.Stable(key)] }
-func (h *hider) hidesValue(key string) bool {
-	return h.hidesKey(key) || h.Values[wellknown.Stable(key)]
 }
 
 func (h *hider) finding(f impact.Finding) Finding {
@@ -89,9 +81,9 @@ func (h *hider) sentence(s impact.Sentence, outcome impact.Outcome, own format.S
 		var hide bool
 		switch p.Kind {
 		case impact.PhraseKey:
-			hide = own.Spec || h.hidesKey(p.Key)
+			hide = own.Spec || h.HidesKey(p.Key)
 		case impact.PhraseValue:
-			hide = own.Spec || h.hidesValue(p.Key)
+			hide = own.Spec || h.HidesValue(p.Key)
 		case impact.PhraseAmount:
 			// A sum, a count of replicas that fit or a wait may follow from any pool's.
 			hide = len(h.Amounts) > 0 || p.Pool == "" && (own.Spec || h.secretSpecs && (outcome == impact.Crowded || outcome == impact.Blocked))
@@ -131,15 +123,11 @@ func reasonsOf(sentences []impact.Sentence, subject string) (reasons []string) {
 func (h *hider) detail(c impact.Cause, own format.Secret) string {
 	t, isTaint := h.taints[c.Detail]
 	switch {
-	case isTaint && h.hidesKey(t.Key):
-		return setting.HiddenText + ":" + string(t.Effect)
-	case isTaint && h.hidesValue(t.Key):
-		return t.Key + "=" + setting.HiddenText + ":" + string(t.Effect)
-	case isTaint && t.Value == declared.NewValue:
-		return t.Key + "=" + setting.UnknownText + ":" + string(t.Effect)
-	case isTaint, c.Detail == "", c.Kind == impact.CauseWorkload:
+	case isTaint:
+		return h.Taint(t)
+	case c.Detail == "", c.Kind == impact.CauseWorkload:
 		return c.Detail
-	case own.Spec, h.hidesKey(c.Detail), own.Name && c.Kind != impact.CauseLabel && c.Kind != impact.CauseResource && c.Kind != impact.CauseTopology:
+	case own.Spec, h.HidesKey(c.Detail), own.Name && c.Kind != impact.CauseLabel && c.Kind != impact.CauseResource && c.Kind != impact.CauseTopology:
 		return setting.HiddenText
 	}
 	return c.Detail
@@ -149,10 +137,10 @@ func (h *hider) detail(c impact.Cause, own format.Secret) string {
 func (h *hider) fix(tolerations placement.Tolerations) placement.Tolerations {
 	fix := placement.Tolerations{}
 	for _, t := range tolerations {
-		if h.hidesKey(t.Key) {
+		if h.HidesKey(t.Key) {
 			return placement.Tolerations{}
 		}
-		if h.hidesValue(t.Key) || t.Value == declared.NewValue {
+		if h.HidesValue(t.Key) || t.Value == declared.NewValue {
 			t.Operator, t.Value = placement.OpExists, ""
 		}
 		fix = fix.With(t)

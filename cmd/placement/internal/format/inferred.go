@@ -34,10 +34,11 @@ func (r *Reading) infer(o object.Object, m marked, part string, unknown impact.U
 					s.template = s.template.with(marked{unknown: object.Marks{Whole: true}}, "spec", field)
 				}
 			}
+			if !accepts(o, s) {
+				continue
+			}
 		}
-		if accepts(o, s) {
-			_ = r.addStandIns(o, s) // accepts has just done the same
-		}
+		_ = r.addStandIns(o, s) // accepts has just done the same
 	}
 }
 

@@ -80,20 +80,23 @@ func (s *side) hasSecret(roles declared.Role) bool {
 	return slices.ContainsFunc(s.declared.Settings, func(each declared.Setting) bool { return each.Role&roles != 0 && each.Value.Secret })
 }
 
-func (s Secrets) hidesKey(key string) bool { return s.Keys[wellknown.Stable(key)] }
-func (s Secrets) hidesValue(key string) bool {
-	return s.hidesKey(key) || s.Values[wellknown.Stable(key)]
+// HidesKey reports whether the key of a label or taint is secret.
+func (s Secrets) HidesKey(key string) bool { return s.Keys[wellknown.Stable(key)] }
+
+// HidesValue reports whether a key's values are.
+func (s Secrets) HidesValue(key string) bool {
+	return s.HidesKey(key) || s.Values[wellknown.Stable(key)]
 }
 
 func (s Secrets) key(key string) string {
-	if s.hidesKey(key) {
+	if s.HidesKey(key) {
 		return setting.HiddenText
 	}
 	return key
 }
 
 func (s Secrets) value(key, value string) string {
-	if s.hidesValue(key) {
+	if s.HidesValue(key) {
 		return setting.HiddenText
 	}
 	return value
@@ -106,11 +109,12 @@ func (s Secrets) amount(pool, amount string) string {
 	return amount
 }
 
-func (s Secrets) taint(t placement.Taint) string {
+// Taint returns a taint as a report may print it.
+func (s Secrets) Taint(t placement.Taint) string {
 	switch {
-	case s.hidesKey(t.Key):
+	case s.HidesKey(t.Key):
 		return setting.HiddenText + ":" + string(t.Effect)
-	case s.hidesValue(t.Key):
+	case s.HidesValue(t.Key):
 		return t.Key + "=" + setting.HiddenText + ":" + string(t.Effect)
 	case t.Value == declared.NewValue:
 		return t.Key + "=" + setting.UnknownText + ":" + string(t.Effect)
@@ -122,9 +126,9 @@ func (s Secrets) problem(pool string, p declared.Problem) string {
 	switch {
 	case p.Text.State == setting.Unset:
 		return fmt.Sprintf("Pool %s: %s: %s", pool, p.What, p.Detail)
-	case s.hidesKey(p.Key):
+	case s.HidesKey(p.Key):
 		return fmt.Sprintf("Pool %s: %s %s is refused; the reason could show it", pool, p.What, setting.HiddenText)
-	case p.Text.Secret || s.hidesValue(p.Key):
+	case p.Text.Secret || s.HidesValue(p.Key):
 		return fmt.Sprintf("Pool %s: %s %s=%s is refused; the reason could show the value", pool, p.What, p.Key, setting.HiddenText)
 	}
 	return fmt.Sprintf("Pool %s: %s %q: %s", pool, p.What, p.Text.Value, p.Detail)
@@ -144,10 +148,10 @@ func (s Secrets) groups(groups []declared.Group) (shown []impact.Pool) {
 		}
 		// Which keys have a secret value, or none, would tell one machine from another.
 		g.Requirements = slices.DeleteFunc(g.Requirements, func(r placement.Requirement) bool {
-			if s.hidesValue(r.Key) {
+			if s.HidesValue(r.Key) {
 				g.Set(s.key(r.Key), setting.HiddenText)
 			}
-			return s.hidesValue(r.Key)
+			return s.HidesValue(r.Key)
 		})
 		for i, key := range g.UnknownLabels {
 			g.UnknownLabels[i] = s.key(key)

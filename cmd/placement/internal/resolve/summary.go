@@ -105,16 +105,16 @@ func (p *pool) changedTaints(s Secrets) (lines []string) {
 	was, now := p.before.allTaints(), p.after.allTaints()
 	for _, t := range was {
 		if !slices.Contains(now, t) {
-			lines = append(lines, "- taint "+s.taint(t))
+			lines = append(lines, "- taint "+s.Taint(t))
 		}
 	}
 	for _, t := range now {
 		if slices.Contains(was, t) {
 			continue
 		}
-		line := "+ taint " + s.taint(t)
+		line := "+ taint " + s.Taint(t)
 		i := slices.IndexFunc(p.after.Added, func(a declared.AddedTaint) bool { return a.Plain() == t })
-		if i >= 0 && !s.hidesKey(t.Key) && !slices.ContainsFunc(p.after.taints, func(own declared.Taint) bool { return own.Plain() == t }) {
+		if i >= 0 && !s.HidesKey(t.Key) && !slices.ContainsFunc(p.after.taints, func(own declared.Taint) bool { return own.Plain() == t }) {
 			line += " (" + p.after.Added[i].Why + ")"
 		}
 		lines = append(lines, line)
@@ -142,13 +142,13 @@ func (p *pool) changedLabels(s Secrets) (lines []string) {
 			what = "zones "
 		}
 		switch {
-		case slices.Equal(was, now), s.hidesValue(key) && !isDeclared && !isZone:
+		case slices.Equal(was, now), s.HidesValue(key) && !isDeclared && !isZone:
 		case was == nil && (isDeclared || text == "arm64" || text == "windows" || isZone && text != "none"):
 			lines = append(lines, "+ "+what+s.value(key, text))
 		case now == nil && isDeclared:
 			lines = append(lines, "- "+what+s.value(key, strings.Join(was, ",")))
 		case was == nil || now == nil:
-		case s.hidesValue(key):
+		case s.HidesValue(key):
 			lines = append(lines, fmt.Sprintf("~ %s%s -> %[2]s", what, setting.HiddenText))
 		case !isZone && slices.ContainsFunc(was, func(value string) bool { return slices.Contains(now, value) }):
 			lines = append(lines, "~ label "+key+" "+difference(was, now, ",", "s"))

@@ -18,7 +18,7 @@ func uncheckedSizes(pools []*pool, s Secrets) (lines []string) {
 			return g.Machines == nil && (g.Allocatable.Cpu().IsZero() || g.Allocatable.Memory().IsZero()) // a pool with machines names those itself
 		})
 		var own []string
-		if lacking >= 0 && !s.hidesValue(corev1.LabelInstanceTypeStable) {
+		if lacking >= 0 && !s.HidesValue(corev1.LabelInstanceTypeStable) {
 			for _, o := range p.after.groups()[lacking].Offers {
 				if o.Most == nil {
 					own = append(own, o.Type)

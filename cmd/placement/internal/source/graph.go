@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
+	"github.com/placement/placement/cmd/placement/internal/setting"
 	"github.com/placement/placement/cmd/placement/internal/source/argo"
 	"github.com/placement/placement/cmd/placement/internal/source/deploy"
 	"github.com/placement/placement/cmd/placement/internal/source/flux"
@@ -312,7 +313,7 @@ func (g *graph) run(ctx context.Context, n *node) error {
 func (n *node) name() object.Object {
 	o := object.Object{Type: n.object.Type, Metadata: n.object.Metadata, Origin: n.object.Origin}
 	if n.object.Secret.At("metadata", "name").Whole || n.object.Secret.At("metadata", "namespace").Whole {
-		o.Metadata = object.Metadata{Name: "(sensitive)"}
+		o.Metadata = object.Metadata{Name: setting.HiddenText}
 	}
 	return o
 }
