@@ -34,6 +34,7 @@ var (
 const InCluster = "in-cluster"
 
 type application struct {
+	Project        string            `json:"project"`
 	Source         json.RawMessage   `json:"source"`
 	Sources        []json.RawMessage `json:"sources"`
 	SourceHydrator struct {
@@ -74,8 +75,8 @@ func (t *text) UnmarshalJSON(data []byte) error {
 // A following is the work on one Application.
 type following struct {
 	*deploy.Job
-	namespace string
-	sources   []source
+	project, namespace string
+	sources            []source
 }
 
 // FollowApplication renders an Application's sources.
@@ -93,7 +94,7 @@ func FollowApplication(ctx context.Context, j *deploy.Job) error {
 	}
 	j.Cluster = &cluster
 
-	f := following{Job: j, namespace: spec.Destination.Namespace}
+	f := following{Job: j, project: spec.Project, namespace: spec.Destination.Namespace}
 	if len(spec.Sources) == 0 {
 		if spec.Sources = []json.RawMessage{spec.Source}; spec.Source == nil {
 			spec.Sources[0] = spec.SourceHydrator.DrySource
@@ -153,7 +154,7 @@ func (f following) render(ctx context.Context, s source) error {
 	case s.Plugin != nil:
 		claim(files, dir)
 		return &lack.Error{Reason: "a plugin renders it, and none is run", Remedy: "--render"}
-	case files.Has(path.Join(dir, helm.ChartFile)) && (isPlain || s.Helm != nil):
+	case files.Has(path.Join(dir, helm.ChartFile)) && (isPlain && kustomize.FileIn(files, dir) == "" || s.Helm != nil):
 		chart, err := f.Charts.Local(files, dir)
 		return f.install(ctx, s, chart, err, func(name string) ([]byte, error) { return files.ReadFile(tree.Join(dir, name)) })
 	case s.Helm != nil:

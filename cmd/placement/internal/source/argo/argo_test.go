@@ -16,7 +16,8 @@ var repository = st.Chart("chart").With(st.Files{
 	"plain/a.yaml": st.Deployment("a", "a"), "plain/deep/b.yaml": st.Deployment("b", "b"), "plain/skip.yaml": "# +argocd:skip-file-rendering\n" + st.Deployment("skip", "a"),
 	"k/kustomization.yaml": "resources: [a.yaml]", "k/a.yaml": st.Deployment("a", "k"),
 	"jsonnet/main.jsonnet": "{}", "teams/a/config.json": `{"team": {"tier": "x"}}`, "teams/b_c/config.json": `{"team": {"tier": "w"}}`,
-}).With(st.Chart("written")).With(st.Files{"written/.argocd-source.yaml": "helm: {parameters: [{name: tier, value: back}]}"})
+	"teams/a/.hidden.json": `{"values": "own"}`, "env/0/deep.yaml": "tier: deep", "both/kustomization.yaml": "resources: [../k]",
+}).With(st.Chart("both")).With(st.Chart("written")).With(st.Files{"written/.argocd-source.yaml": "helm: {parameters: [{name: tier, value: back}]}"})
 
 func read(t *testing.T, kind, spec string) ([]string, error) {
 	t.Helper()
@@ -33,10 +34,14 @@ func TestApplications(t *testing.T) {
 	const a, b = "Deployment shop/a tier=a plain/a.yaml:1", "Deployment shop/b tier=b plain/deep/b.yaml:1"
 	for spec, want := range map[string][]string{
 		"source: {HERE, path: chart}": tier("default"),
-		"source: {HERE, path: chart, helm: {valueFiles: [../env/1.yaml, prod.yaml]}}":                                        tier("prod"),
-		"source: {HERE, path: chart, helm: {valueFiles: [/env/1.yaml, none], ignoreMissingValueFiles: true}}":                tier("one"),
-		"source: {HERE, path: chart, helm: {valueFiles: ['../env/*.yaml']}}":                                                 tier("two"),
-		"source: {HERE, path: chart, helm: {valueFiles: [../env/2.yaml, '../env/*.yaml']}}":                                  tier("one"),
+		"source: {HERE, path: chart, helm: {valueFiles: [../env/1.yaml, prod.yaml]}}":                                  tier("prod"),
+		"source: {HERE, path: chart, helm: {valueFiles: [/env/1.yaml, none], ignoreMissingValueFiles: true}}":          tier("one"),
+		"source: {HERE, path: chart, helm: {valueFiles: ['../env/*.yaml']}}":                                           tier("two"),
+		"source: {HERE, path: chart, helm: {valueFiles: [../env/2.yaml, '../env/*.yaml']}}":                            tier("one"),
+		"source: {HERE, path: chart, helm: {valueFiles: ['../env/**/*.yaml']}}":                                        tier("deep"),
+		"source: {HERE, path: chart, helm: {valueFiles: ['../env/*.yaml', '../env/1*.yaml']}}":                         tier("two"),
+		"project: p, source: {HERE, path: chart, helm: {parameters: [{name: tier, value: $ARGOCD_APP_PROJECT_NAME}]}}": tier("p"),
+		"source: {HERE, path: both}": {"Deployment shop/a tier=k k/a.yaml:1"},
 		"source: {HERE, path: chart, helm: {valueFiles: [prod.yaml], values: 'tier: text'}}":                                 tier("text"),
 		"source: {HERE, path: chart, helm: {values: 'tier: text', valuesObject: {other: 1}}}":                                tier("default"),
 		"source: {HERE, path: chart, helm: {values: 'tier: text', parameters: [{name: tier, value: '$ARGOCD_APP_NAME,b'}]}}": tier("web,b"),
@@ -68,6 +73,7 @@ func TestApplications(t *testing.T) {
 		"source: {HERE, path: chart, helm: {valueFiles: [../../a.yaml]}}":   "outside the repository",
 		"source: {HERE, path: chart, helm: {valueFiles: [../.git/config]}}": "outside the repository",
 		"source: {HERE, path: plain, helm: {releaseName: a}}":               "plain: it has no Chart.yaml",
+		"source: {HERE, path: chart, helm: {valueFiles: ['none/*']}}":       "none/*: no such file",
 		"source: {HERE, path: [a]}":                                         "path: want",
 	} {
 		_, err := read(t, "Application", spec)
@@ -90,9 +96,19 @@ func TestApplicationSets(t *testing.T) {
 		"generators: [{git: {HERE, files: [{path: '**/config.json'}]}}]" + template("{{team.tier}}", "{{path}}"):                                                 "x=teams/a w=teams/b_c",
 		"generators: [{matrix: {generators: [{list: {elements: [{dir: a}]}}, {git: {HERE, files: [{path: 'teams/{{.dir}}/*.json'}], values: {v: '{{.path.filename}}'}}}]}}]" +
 			goTemplate + template("{{.dir}}{{.team.tier}}", "{{.values.v}}"): "ax=config.json",
-		"generators: [{merge: {mergeKeys: [name], generators: [" + list + ", {list: {elements: [{name: b, tier: own}, {name: c}]}}]}}]" + template("{{name}}", "{{tier}}"): "a=x b=own",
-		"generators: [" + list + "], templatePatch: '{{ if eq .name \"b\" }}metadata: {name: patched}{{ end }}'" + goTemplate + template("{{.name}}", "x"):                 "a=x patched=x",
-		"generators: [{clusters: {}}, " + list + "]" + template("{{name}}", "x"):                                                                                           "a=x b=x unread ApplicationSet web: its generator clusters needs what only Argo CD knows",
+		"generators: [{merge: {mergeKeys: [name], generators: [" + list + ", {list: {elements: [{name: b, tier: own}, {name: c}]}}]}}]" + template("{{name}}", "{{tier}}"):                      "a=x b=own",
+		"generators: [" + list + "], templatePatch: '{{ if eq .name \"b\" }}metadata: {name: patched}{{ end }}'" + goTemplate + template("{{.name}}", "x"):                                      "a=x patched=x",
+		"generators: [{git: {HERE, files: [{path: '*.json'}, {path: teams/b_c, exclude: true}]}}]" + template("{{team.tier}}", "{{path}}"):                                                      "x=teams/a",
+		"generators: [{git: {HERE, files: [{path: 'teams/*/.hidden.json'}]}}]" + goTemplate + template("a", "{{.values}}"):                                                                      "a=own",
+		"generators: [{git: {HERE, directories: [{path: 'teams/*'}, {path: teams/a/, exclude: true}], files: [{path: teams}]}}]" + template("{{path.basenameNormalized}}", "x"):                 "a=x b-c=x",
+		"generators: [{git: {HERE, directories: [{path: 'teams/*'}]}, selector: {matchExpressions: [{key: path, operator: NotIn, values: [teams/b_c]}]}}]" + template("{{path.basename}}", "x"): "a=x",
+		"generators: [{matrix: {generators: [" + list + ", {git: {HERE, directories: [{path: teams/a}], values: {v: '{{.tier}}'}}}]}}]" + goTemplate + template("{{.name}}", "{{.values.v}}"):   "a=x b=z",
+		"generators: [{merge: {mergeKeys: [path], generators: [{git: {HERE, directories: [{path: 'teams/*'}], values: {v: all}}}, {git: {HERE, directories: [{path: teams/a}], values: {v: own}}}]}}]" +
+			goTemplate + template("{{.path.basenameNormalized}}", "{{.values.v}}"): "a=own b-c=all",
+		"generators: [{list: {elements: [{name: a}], template: {spec: {source: {helm: {valuesObject: {other: 1}}}}}}}]" + template("{{name}}", "x"):   "a=default",
+		"generators: [{list: {elements: [{name: a}], template: {spec: {source: {helm: {valuesObject: {tier: null}}}}}}}]" + template("{{name}}", "x"): "a=default",
+		"generators: [{list: {elements: [{name: Feature__one.two}]}}]" + goTemplate + template("{{slugify 12 .name}}", "{{slugify 10 false .name}}"):  "feature-one=feature-o",
+		"generators: [{clusters: {}}, " + list + "]" + template("{{name}}", "x"):                                                                      "a=x b=x unread ApplicationSet web: its generator clusters needs what only Argo CD knows",
 	} {
 		got, err := read(t, "ApplicationSet", spec)
 		require.NoError(t, err, spec)

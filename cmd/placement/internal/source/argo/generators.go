@@ -5,20 +5,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/placement/placement/cmd/placement/internal/object"
 	"github.com/placement/placement/cmd/placement/internal/source/amend"
 	"github.com/placement/placement/cmd/placement/internal/source/deploy"
 	"github.com/placement/placement/cmd/placement/internal/source/lack"
-	"github.com/placement/placement/cmd/placement/internal/source/tree"
 )
 
 // maxApplications limits what one generator makes.
@@ -98,11 +94,23 @@ func (g generating) generate(ctx context.Context, one generator, depth int) (set
 	if err := deploy.Decode(one["selector"], &written); err != nil {
 		return nil, err
 	}
-	selector, err := metav1.LabelSelectorAsSelector(&written)
-	if err != nil {
-		return nil, lack.Errorf("its selector is not one of labels")
+	return slices.DeleteFunc(sets, func(p parameters) bool { return !selects(written, flatten(p)) }), nil
+}
+
+// selects takes any text for a key or a value, as Argo CD does and Kubernetes does not.
+func selects(s metav1.LabelSelector, p map[string]string) bool {
+	for key, want := range s.MatchLabels {
+		if value, has := p[key]; !has || value != want {
+			return false
+		}
 	}
-	return slices.DeleteFunc(sets, func(p parameters) bool { return !selector.Matches(labels.Set(flatten(p))) }), nil
+	return !slices.ContainsFunc(s.MatchExpressions, func(r metav1.LabelSelectorRequirement) bool {
+		value, found := p[r.Key]
+		if r.Operator == metav1.LabelSelectorOpIn || r.Operator == metav1.LabelSelectorOpNotIn {
+			found = found && slices.Contains(r.Values, value)
+		}
+		return found != (r.Operator == metav1.LabelSelectorOpIn || r.Operator == metav1.LabelSelectorOpExists)
+	})
 }
 
 // flatten returns nested values as texts under keys such as "a.b.0".
@@ -177,14 +185,21 @@ func (g generating) matrix(ctx context.Context, s settings, depth int) (sets []p
 	return sets, nil
 }
 
-// fillGenerator fills in all but a generator's values, which may use its own parameters.
+// fillGenerator fills in a generator, but for the values that need its own parameters.
 func (g generating) fillGenerator(one generator, p parameters) (generator, error) {
 	var fields map[string]any
 	if err := deploy.Decode(one[one.kind()], &fields); err != nil {
 		return nil, err
 	}
-	values := fields["values"]
+	values, _ := fields["values"].(map[string]any)
 	delete(fields, "values")
+	strict := g
+	strict.GoTemplateOptions = []string{"missingkey=error"}
+	for key, value := range values {
+		if filled, err := strict.fill(value, p); err == nil {
+			values[key] = filled
+		}
+	}
 	var filled map[string]any
 	if err := g.fillJSON(amend.Encode(fields), p, &filled); err != nil || filled == nil {
 		return one, err
@@ -206,7 +221,7 @@ func (g generating) merge(ctx context.Context, s settings, depth int) (sets []pa
 		for _, p := range generated {
 			flat, key := flatten(p), ""
 			for _, name := range s.MergeKeys {
-				key += strconv.Quote(flat[name])
+				key += strconv.Quote(flat[name]) + string(amend.Encode(p[name])) // it may be a path of fields, or hold a map
 			}
 			if at, known := places[key]; i == 0 {
 				places[key], sets = len(sets), append(sets, p)
@@ -216,86 +231,4 @@ func (g generating) merge(ctx context.Context, s settings, depth int) (sets []pa
 		}
 	}
 	return sets, nil
-}
-
-func (g generating) git(ctx context.Context, s settings) (sets []parameters, err error) {
-	files, err := g.Locate(ctx, "its generator's source", s.RepoURL, string(s.Revision), ".")
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range matching(files, s.Directories, true) {
-		sets = append(sets, g.withPath(s, nil, name, ""))
-	}
-	for _, name := range matching(files, s.Files, false) {
-		text, err := files.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		elements, err := fromYAML[[]map[string]any](string(text))
-		if err != nil || elements == nil {
-			elements = make([]map[string]any, 1)
-			if elements[0], err = fromYAML[map[string]any](string(text)); err != nil {
-				return nil, fmt.Errorf("%s: %w", files.Name(name), err)
-			}
-		}
-		for _, element := range elements {
-			sets = append(sets, g.withPath(s, element, path.Dir(name), path.Base(name)))
-		}
-	}
-	for i, p := range sets {
-		values := map[string]any{}
-		for key, value := range s.Values {
-			if values[key], err = g.fillText(value, p); err != nil {
-				values[key] = object.Placeholder
-			}
-		}
-		sets[i] = loader.MergeMaps(p, g.parametersOf(map[string]any{"values": values}))
-	}
-	return sets, nil
-}
-
-func matching(files *tree.Tree, patterns []pattern, folders bool) []string {
-	kept := map[string]bool{}
-	for _, excludes := range []bool{false, true} {
-		for _, p := range patterns {
-			if p.Exclude != excludes {
-				continue
-			}
-			glob := tree.Join(".", p.Path)
-			if folders { // for which ** is no more than *
-				glob = strings.ReplaceAll(glob, "**", "*")
-			}
-			for _, name := range files.Glob(glob) {
-				f, _ := files.Stat(name)
-				if kept[name] = true; excludes || f.IsDir != folders {
-					delete(kept, name)
-				}
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(kept))
-}
-
-// withPath adds the parameters that describe a folder, and the file in it if there is one.
-func (g generating) withPath(s settings, element map[string]any, dir, file string) parameters {
-	described := map[string]any{"basename": path.Base(dir), "basenameNormalized": normalize(path.Base(dir))}
-	if file != "" {
-		described["filename"], described["filenameNormalized"] = file, normalize(file)
-	}
-	added := map[string]any{"path": described}
-	if segments := strings.Split(dir, "/"); g.GoTemplate {
-		described["path"], described["segments"] = dir, segments
-	} else {
-		added = g.parametersOf(added)
-		added["path"] = dir
-		for i, segment := range segments {
-			added["path["+strconv.Itoa(i)+"]"] = segment
-		}
-	}
-	if s.PathParamPrefix != "" {
-		added = map[string]any{s.PathParamPrefix: added}
-	}
-	p := g.parametersOf(element)
-	maps.Copy(p, g.parametersOf(added))
-	return p
 }

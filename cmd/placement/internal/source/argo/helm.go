@@ -62,7 +62,7 @@ func (f following) renderRemoteChart(ctx context.Context, s source) error {
 func (f following) install(ctx context.Context, s source, chart *helm.Chart, loadErr error, read reader) error {
 	h := cmp.Or(s.Helm, &helmOptions{})
 	r := helm.Release{Name: cmp.Or(h.ReleaseName, f.Object.Metadata.Name), Namespace: cmp.Or(h.Namespace, f.namespace, "default"), APIs: h.APIVersions}
-	if err := f.mergeValues(ctx, s, h, read, &r.Values); err != nil {
+	if err := f.mergeValues(ctx, s, h, chart, read, &r.Values); err != nil {
 		return err
 	}
 	objects, err := f.Install(ctx, r, chart, loadErr)
@@ -72,8 +72,8 @@ func (f following) install(ctx context.Context, s source, chart *helm.Chart, loa
 }
 
 // mergeValues merges valueFiles, then valuesObject or else values, and then the parameters.
-func (f following) mergeValues(ctx context.Context, s source, h *helmOptions, read reader, values *helm.Values) error {
-	for _, name := range f.expandPatterns(ctx, s, h.ValueFiles) {
+func (f following) mergeValues(ctx context.Context, s source, h *helmOptions, chart *helm.Chart, read reader, values *helm.Values) error {
+	for _, name := range f.expandPatterns(ctx, s, chart, h.ValueFiles) {
 		text, err := f.file(ctx, s, name, read)
 		switch {
 		case errors.Is(err, fs.ErrNotExist) && h.IgnoreMissingValueFiles:
@@ -143,6 +143,8 @@ func (f following) expand(s source, text string) string {
 			return f.Object.Metadata.Name
 		case "ARGOCD_APP_NAMESPACE":
 			return f.namespace
+		case "ARGOCD_APP_PROJECT_NAME":
+			return f.project
 		case "ARGOCD_APP_SOURCE_PATH":
 			return s.Path
 		case "ARGOCD_APP_SOURCE_REPO_URL":
@@ -182,28 +184,36 @@ func (f following) file(ctx context.Context, s source, name string, read reader)
 	return nil, lack.Errorf("it is not at hand")
 }
 
-// expandPatterns puts the files that match a pattern in its place, but for those that are listed by name.
-func (f following) expandPatterns(ctx context.Context, s source, names []string) (expanded []string) {
+// expandPatterns puts the files that match a pattern in its place, but for those that are
+// listed by name or came before. A pattern that matches nothing stays, as a missing file.
+func (f following) expandPatterns(ctx context.Context, s source, chart *helm.Chart, names []string) (expanded []string) {
 	for _, name := range names {
 		from, pattern, isReference := f.referenced(name)
 		dir, prefix := ".", strings.TrimSuffix(name, pattern)
 		if !isReference {
 			from, dir, prefix = s, tree.Join(".", s.Path), "/"
 		}
-		if !strings.ContainsAny(name, "*?[") || strings.Contains(name, "://") || from.Chart != "" {
-			expanded = append(expanded, name)
-			continue
+		var matches []string
+		switch pattern = tree.Join(dir, f.expand(s, pattern)); {
+		case !strings.ContainsAny(name, "*?[") || strings.Contains(name, "://"):
+		case from.Chart == "":
+			if files, err := f.Locate(ctx, "its values", from.RepoURL, string(from.TargetRevision), "."); err == nil {
+				matches = files.Glob(pattern)
+			}
+		case chart != nil:
+			matches = chart.Glob(pattern)
 		}
-		files, err := f.Locate(ctx, "its values", from.RepoURL, string(from.TargetRevision), ".")
-		if err != nil {
+		if matches == nil {
 			expanded = append(expanded, name)
-			continue
 		}
-		for _, match := range files.Glob(tree.Join(dir, f.expand(s, pattern))) {
+		slices.SortFunc(matches, func(a, b string) int { // a folder's files come before its folders
+			return cmp.Or(slices.Compare(strings.Split(path.Dir("/"+a), "/"), strings.Split(path.Dir("/"+b), "/")), cmp.Compare(a, b))
+		})
+		for _, match := range matches {
 			isListed := func(other string) bool {
 				return other == prefix+match || !isReference && tree.Join(dir, other) == match
 			}
-			if !slices.ContainsFunc(names, isListed) {
+			if !slices.ContainsFunc(names, isListed) && !slices.Contains(expanded, prefix+match) {
 				expanded = append(expanded, prefix+match)
 			}
 		}

@@ -63,7 +63,7 @@ func (f following) readDirectory(files *tree.Tree, dir string, d *directoryOptio
 	if d == nil {
 		d = &directoryOptions{}
 	}
-	include, exclude := glob(d.Include), glob(d.Exclude)
+	include, exclude := glob(d.Include, true), glob(d.Exclude, true)
 	err = files.Walk(dir, func(name string, file tree.File, err error) error {
 		relative := strings.TrimPrefix(name, dir+"/")
 		var found []object.Object
@@ -97,8 +97,8 @@ func skipsRendering(files *tree.Tree, name string) bool {
 	return strings.Contains(string(text), "+argocd:skip-file-rendering")
 }
 
-// glob returns the test of a pattern in which * also matches a slash, and braces hold alternatives.
-func glob(pattern string) func(name string) bool {
+// glob returns the test of a pattern in which * also matches a slash, and braces may hold alternatives.
+func glob(pattern string, alternatives bool) func(name string) bool {
 	var expression strings.Builder
 	depth, inClass := 0, false
 	for _, r := range pattern {
@@ -110,7 +110,7 @@ func glob(pattern string) func(name string) bool {
 			expression.WriteString(".*")
 		case r == '?':
 			expression.WriteString(".")
-		case r == '{':
+		case r == '{' && alternatives:
 			depth++
 			expression.WriteString("(?:")
 		case r == '}' && depth > 0:

@@ -64,20 +64,14 @@ func FollowSet(ctx context.Context, j *deploy.Job) error {
 }
 
 func (g generating) addApplication(from generator, p parameters) error {
-	base := amend.Encode(g.Template)
-	var err error
-	if own := from.template(); own != nil {
-		if base, err = jsonpatch.MergePatch(base, amend.Encode(withoutEmpty(own))); err != nil {
-			return err
-		}
-	}
 	var app map[string]any
-	if err := g.fillJSON(base, p, &app); err != nil || app == nil {
+	if err := g.fillJSON(amend.Encode(overlaid(g.Template, from.template())), p, &app); err != nil || app == nil {
 		return fmt.Errorf("its template: %w", cmp.Or(err, errors.New("it is empty")))
 	}
 	app["apiVersion"], app["kind"] = Application.Group+"/v1alpha1", Application.Kind
 	data := amend.Encode(app)
 	if g.TemplatePatch != "" {
+		var err error
 		if data, err = g.patch(data, p); err != nil {
 			return fmt.Errorf("its templatePatch: %w", err)
 		}
@@ -87,17 +81,20 @@ func (g generating) addApplication(from generator, p parameters) error {
 	return err
 }
 
-// withoutEmpty drops the fields that a generator's template has only because the schema requires them.
-func withoutEmpty(fields map[string]any) map[string]any {
-	kept := map[string]any{}
-	for key, value := range fields {
-		if inner, ok := value.(map[string]any); ok {
-			kept[key] = withoutEmpty(inner)
-		} else if value != nil && value != "" {
-			kept[key] = value
+// overlaid lays a generator's template over the set's. An empty field counts as absent,
+// and valuesObject is one value.
+func overlaid(base, own map[string]any) map[string]any {
+	merged := map[string]any{}
+	maps.Copy(merged, base)
+	for key, value := range own {
+		if inner, ok := value.(map[string]any); ok && key != "valuesObject" {
+			below, _ := base[key].(map[string]any)
+			merged[key] = overlaid(below, inner)
+		} else if !slices.Contains([]string{"null", `""`, "[]", "false", "0"}, string(amend.Encode(value))) {
+			merged[key] = value
 		}
 	}
-	return kept
+	return merged
 }
 
 func (g generating) patch(app []byte, p parameters) ([]byte, error) {
@@ -138,6 +135,9 @@ func (g generating) fill(data any, p parameters) (_ any, err error) {
 	case map[string]any:
 		filled := map[string]any{}
 		for _, key := range slices.Sorted(maps.Keys(data)) {
+			if data[key] == nil { // so a null in valuesObject removes no default
+				continue
+			}
 			name, err := g.fillText(key, p)
 			if err == nil {
 				filled[name], err = g.fill(data[key], p)
@@ -187,16 +187,32 @@ func normalize(name string) string {
 	return strings.Trim(name[:min(len(name), 253)], "-.")
 }
 
+// slugify takes a text, after a length if that is not 50 and then false if a word may be cut.
+func slugify(args ...any) string {
+	length, name := 50, normalize(fmt.Sprint(args[len(args)-1]))
+	if n, ok := args[0].(int); ok && len(args) > 1 {
+		length = max(n, 0)
+	}
+	if len(args) > 2 && args[1] == false && length > 0 {
+		name = name[:min(len(name), length)]
+	}
+	name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '.' }), "-")
+	if length == 0 || len(name) <= length {
+		return name
+	}
+	if end := strings.LastIndex(name[:length+1], "-"); end > 0 {
+		length = end
+	}
+	return name[:length]
+}
+
 var functions = func() template.FuncMap {
 	f := sprig.TxtFuncMap()
 	for _, name := range []string{"env", "expandenv", "getHostByName"} {
 		delete(f, name)
 	}
 	maps.Copy(f, helm.SteadyFunctions())
-	f["normalize"] = normalize
-	f["slugify"] = func(args ...any) string {
-		return normalize(strings.ReplaceAll(fmt.Sprint(args[len(args)-1]), ".", "-"))
-	}
+	f["normalize"], f["slugify"] = normalize, slugify
 	f["toYaml"] = func(v any) (string, error) {
 		text, err := yaml.Marshal(v)
 		return strings.TrimSuffix(string(text), "\n"), err

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
@@ -63,11 +64,21 @@ func (c *Chart) IsLibrary() bool { return c.chart.Metadata.Type == "library" }
 // File returns one of the chart's files.
 func (c *Chart) File(name string) ([]byte, error) {
 	for _, f := range c.chart.Raw {
-		if f.Name == path.Clean(name) {
+		if f.Name == tree.Join(".", name) {
 			return f.Data, nil
 		}
 	}
 	return nil, fmt.Errorf("%s in chart %s: %w", name, c.Name(), fs.ErrNotExist)
+}
+
+// Glob returns the chart's files that match a pattern.
+func (c *Chart) Glob(pattern string) (names []string) {
+	for _, f := range c.chart.Raw {
+		if matches, _ := doublestar.Match(pattern, f.Name); matches {
+			names = append(names, f.Name)
+		}
+	}
+	return names
 }
 
 // Local loads the chart in a folder or an archive.

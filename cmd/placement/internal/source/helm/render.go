@@ -224,10 +224,12 @@ func parse(text string) (objects []object.Object, err error) {
 
 var onlyTests = regexp.MustCompile(`(?i)^(\s*test(-success|-failure)?\s*,?)+$`)
 
-func isTest(o object.Object) bool {
-	if !bytes.Contains(o.JSON, []byte("helm.sh/hook")) {
-		return false
-	}
+func isTest(o object.Object) bool { return onlyTests.MatchString(hookEvents(o)) }
+
+// IsHook reports whether a rendered object is one of Helm's hooks.
+func IsHook(o object.Object) bool { return o.Unrendered == nil && hookEvents(o) != "" }
+
+func hookEvents(o object.Object) string {
 	var hook struct {
 		Metadata struct {
 			Annotations struct {
@@ -235,7 +237,10 @@ func isTest(o object.Object) bool {
 			}
 		}
 	}
-	return json.Unmarshal(o.JSON, &hook) == nil && onlyTests.MatchString(hook.Metadata.Annotations.Events)
+	if bytes.Contains(o.JSON, []byte("helm.sh/hook")) {
+		_ = json.Unmarshal(o.JSON, &hook) // with another shape it is no hook
+	}
+	return hook.Metadata.Annotations.Events
 }
 
 // Unrendered returns the object that stands for a release of which only values are at hand.

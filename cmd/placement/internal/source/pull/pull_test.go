@@ -128,6 +128,7 @@ func TestAllThatIsElsewhereIsPulled(t *testing.T) {
 	cases := []struct{ name, text, tier string }{
 		{manifest, application("web", "repoURL: 'http://HOST/charts/', chart: c, targetRevision: 1.0.0"), "1.0.0"},
 		{manifest, application("web", "repoURL: 'http://HOST/charts', chart: c, targetRevision: 1.x, helm: {valueFiles: [values.yaml]}"), "1.1.0"},
+		{manifest, application("web", "repoURL: 'http://HOST/charts', chart: c, targetRevision: 1.x, helm: {valueFiles: ['val*.yaml']}"), "1.1.0"},
 		{manifest, application("web", "repoURL: 'HOST/oci', chart: c, targetRevision: 1.0.0"), "1.0.0"},
 		{manifest, application("web", "repoURL: 'oci://HOST/oci/c', path: ., targetRevision: 1.0.0, helm: {valueFiles: ['http://HOST/values.yaml']}"), "file"},
 		{manifest, application("web", "repoURL: 'http://HOST/git/other', path: c"), "1.1.0"},

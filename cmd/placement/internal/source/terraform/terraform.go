@@ -8,14 +8,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
+
+	"sigs.k8s.io/yaml"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
 	"github.com/placement/placement/cmd/placement/internal/source/amend"
 	"github.com/placement/placement/cmd/placement/internal/source/deploy"
 	"github.com/placement/placement/cmd/placement/internal/source/helm"
 	"github.com/placement/placement/cmd/placement/internal/source/lack"
+	"github.com/placement/placement/cmd/placement/internal/source/limit"
 	"github.com/placement/placement/cmd/placement/internal/source/pull"
 )
 
@@ -34,6 +38,12 @@ type release struct {
 	SetList      list[setting]   `json:"set_list"`
 	SetSensitive list[setting]   `json:"set_sensitive"`
 	PostRender   json.RawMessage `json:"postrender"`
+
+	// These may be a placeholder.
+	WriteOnlyRevision json.RawMessage `json:"set_wo_revision"`
+	ReuseValues       json.RawMessage `json:"reuse_values"`
+	NoHooks           json.RawMessage `json:"disable_webhooks"`
+	Devel             json.RawMessage `json:"devel"`
 }
 
 type setting struct {
@@ -102,10 +112,35 @@ func Follow(ctx context.Context, j *deploy.Job) error {
 		r.Values.Miss(amend.MayOverride)
 		j.Note("The post-renderer")
 	}
+	if isSet(spec.WriteOnlyRevision) { // a plan never holds those values
+		r.Values.Miss(amend.MayTolerate)
+		j.Note("The values in set_wo")
+	}
+	if isSet(spec.ReuseValues) {
+		r.Values.Miss(amend.MayTolerate)
+		j.Note("The values that reuse_values keeps")
+	}
 	chart, err := spec.load(j)
 	objects, err := j.Install(ctx, r, chart, err)
+	if string(spec.NoHooks) == "true" {
+		objects = slices.DeleteFunc(objects, helm.IsHook)
+	}
 	j.Add(r, objects)
 	return err
+}
+
+func isSet(attribute json.RawMessage) bool {
+	return !slices.Contains([]string{"", "null", "false", "0"}, string(attribute))
+}
+
+// firstDocument returns all of an entry of values that the provider reads.
+func firstDocument(text string) []byte {
+	if strings.Contains(text, "\n---") && limit.Aliases([]byte(text)) == nil {
+		if first, err := yaml.YAMLToJSON([]byte(text)); err == nil {
+			return first
+		}
+	}
+	return []byte(text)
 }
 
 func (r release) mergeValues(values *helm.Values) error {
@@ -113,7 +148,7 @@ func (r release) mergeValues(values *helm.Values) error {
 		values.Miss(amend.MayOverride)
 	}
 	for i, text := range r.Values.entries {
-		if err := values.Merge([]byte(text)); err != nil {
+		if err := values.Merge(firstDocument(text)); err != nil {
 			return fmt.Errorf("values[%d]: %w", i, err)
 		}
 	}
@@ -144,11 +179,12 @@ func (s setting) apply(values *helm.Values) error {
 		}
 		text = "{" + strings.Join(entries, ",") + "}"
 	}
-	switch s.Type {
-	case "string":
+	switch {
+	case s.Type == "string":
 		return values.Set(helm.String, s.Name, text)
-	case "literal":
-		return values.Set(helm.Literal, s.Name, text)
+	case s.Type == "literal" && !object.IsPlaceholder(s.Name): // not --set-literal: it is YAML, under one key
+		delete(values.Tree, s.Name)
+		return values.Merge([]byte(s.Name + ": " + text))
 	}
 	return values.Set(helm.Typed, s.Name, text)
 }
@@ -158,20 +194,29 @@ func (r release) load(j *deploy.Job) (*helm.Chart, error) {
 	if r.Version == object.Placeholder { // the provider fills it in when none is set
 		at.Version = ""
 	}
-	switch {
-	case strings.Contains(r.Chart, "://"):
+	if at.Version == "" && string(r.Devel) == "true" {
+		at.Version = ">0.0.0-0"
+	}
+	if strings.Contains(r.Chart, "://") {
 		at.Repository, at.Name = r.Chart, ""
-	case !strings.Contains(r.Repository, "://"):
-		name := path.Join(r.Repository, r.Chart)
-		for _, dir := range j.Dirs {
-			if local := path.Join(dir, name); !path.IsAbs(name) && (j.Files.Has(path.Join(local, helm.ChartFile)) || path.Ext(name) == ".tgz" && j.Files.Has(local)) {
-				if err := deploy.Require(j.Files, local); err != nil {
-					return nil, err
-				}
-				return j.Charts.Local(j.Files, local)
+		return j.Charts.Remote(at)
+	}
+	name, isURL := r.Chart, strings.Contains(r.Repository, "://")
+	if !isURL && !strings.Contains(r.Chart, "/") && r.Repository != "" {
+		name = r.Repository + "/" + r.Chart
+	}
+	// Helm looks on the disk first, even if it is given a repository.
+	for _, dir := range j.Dirs {
+		local := path.Join(dir, name)
+		if !path.IsAbs(name) && !strings.HasPrefix(r.Repository, "oci://") && (j.Files.Has(path.Join(local, helm.ChartFile)) || path.Ext(name) == ".tgz" && j.Files.Has(local)) {
+			if err := deploy.Require(j.Files, local); err != nil {
+				return nil, err
 			}
+			return j.Charts.Local(j.Files, local)
 		}
-		if at.Repository, at.Name, _ = strings.Cut(name, "/"); at.Name == "" || strings.Contains(at.Name, "/") || strings.HasPrefix(r.Repository+r.Chart, ".") {
+	}
+	if !isURL {
+		if at.Repository, at.Name, _ = strings.Cut(name, "/"); at.Name == "" || strings.Contains(at.Name, "/") || at.Repository == "" || strings.HasPrefix(name, ".") {
 			return nil, lack.Errorf("its chart is neither beside the plan nor in the current directory")
 		}
 	}

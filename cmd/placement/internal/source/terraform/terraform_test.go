@@ -31,6 +31,12 @@ func TestReleases(t *testing.T) {
 		{`"values": ["tier: a", "tier: b"], "set": null`, "", "b", ""},
 		{`"values": ["tier: a"], "set": [{"name": "tier", "value": "010", "type": "string"}]`, "", "010", ""},
 		{`"set": [{"name": "tier", "value": "a,b", "type": "literal"}], "postrender": []`, "", "a,b", ""},
+		{`"set": [{"name": "tier", "value": "[a, b]", "type": "literal"}]`, "", "[a b]", ""},
+		{`"values": ["# first\n---\ntier: a\n---\ntier: b"]`, "", "a", ""},
+		{`"set_wo_revision": 1`, "", "default", " unknown(tolerations)"},
+		{`"reuse_values": true`, "", "default", " unknown(tolerations)"},
+		{`"reuse_values": false, "set_wo_revision": null, "repository": "stable"`, "", "default", ""},
+		{`"repository": "https://example.com"`, "", "default", ""},
 		{`"set_list": [{"name": "tier", "value": ["a", "b"]}]`, "", "[a b]", ""},
 		{`"set": [{"name": "tier"}]`, `, "after_unknown": {"set": [{"value": true}], "version": true, "metadata": true}`, "placement-unknown", ""},
 		{`"values": ["tier: a", null]`, `, "after_unknown": {"values": [false, true]}`, "a", unknown},
@@ -62,4 +68,15 @@ func TestAPlanMayApplyFluxObjectsAndTheirValues(t *testing.T) {
 			"spec": {"chart": {"spec": {"chart": "chart", "sourceRef": {"kind": "GitRepository", "name": "flux-system"}}}, "valuesFrom": [{"kind": "ConfigMap", "name": "v"}]}}`, ""))
 	require.NoError(t, err)
 	assert.Contains(t, got, "+Deployment ops/web tier=planned kubernetes_manifest.r")
+}
+
+func TestDisableWebhooksLeavesOutTheHooks(t *testing.T) {
+	st.Chart("infra/chart").With(st.Files{
+		"infra/chart/templates/hook.yaml": "{apiVersion: batch/v1, kind: Job, metadata: {name: hook, annotations: {helm.sh/hook: pre-install} } }",
+	}).Enter(t)
+	for disabled, want := range map[string]int{"false": 2, "true": 1} {
+		got, err := read(t, created("helm_release", `"name": "web", "chart": "./chart", "disable_webhooks": `+disabled, ""))
+		require.NoError(t, err)
+		assert.Len(t, got, want)
+	}
 }

@@ -139,12 +139,16 @@ func Decode(text []byte) ([]byte, error) {
 // visit gets the error of a path that cannot be read, and may return fs.SkipDir.
 // A link to a folder is visited, and not entered.
 func (t *Tree) Walk(dir string, visit func(name string, f File, err error) error) error {
+	return t.walk(dir, false, visit)
+}
+
+func (t *Tree) walk(dir string, hidden bool, visit func(name string, f File, err error) error) error {
 	names, err := t.List(dir)
 	if err != nil {
 		return visit(dir, File{}, err)
 	}
 	for _, name := range names {
-		if strings.HasPrefix(path.Base(name), ".") {
+		if !hidden && strings.HasPrefix(path.Base(name), ".") {
 			continue
 		}
 		f, err := t.Stat(name)
@@ -152,7 +156,7 @@ func (t *Tree) Walk(dir string, visit func(name string, f File, err error) error
 			continue
 		}
 		if err = visit(name, f, err); err == nil && f.IsDir && !f.IsLink {
-			err = t.Walk(name, visit)
+			err = t.walk(name, hidden, visit)
 		}
 		if err != nil && !errors.Is(err, fs.SkipDir) {
 			return err
@@ -165,13 +169,19 @@ func (t *Tree) Walk(dir string, visit func(name string, f File, err error) error
 func (t *Tree) Claim(name string) { t.log.add(entry{t.store, path.Clean(name), opRead}) }
 
 // Glob returns the paths that match a pattern, in which ** stands for any number of folders.
-func (t *Tree) Glob(pattern string) (matches []string) {
+func (t *Tree) Glob(pattern string) []string {
+	return t.Search(pattern, strings.Contains(pattern, "**"), func(name string) bool { matches, _ := doublestar.Match(pattern, name); return matches })
+}
+
+// Search returns the paths that pass a test, below the fixed start of a pattern and no deeper
+// than its end unless deep is set. Hidden ones count only if the pattern spells out such a name.
+func (t *Tree) Search(pattern string, deep bool, test func(name string) bool) (matches []string) {
 	dir, rest := doublestar.SplitPattern(pattern)
-	_ = t.Walk(dir, func(name string, f File, err error) error { // what cannot be read matches nothing
-		if ok, _ := doublestar.Match(pattern, name); ok && err == nil {
+	_ = t.walk(dir, strings.Contains("/"+rest, "/."), func(name string, f File, err error) error { // what cannot be read matches nothing
+		if err == nil && test(name) {
 			matches = append(matches, name)
 		}
-		if f.IsDir && !strings.Contains(rest, "**") && strings.Count(name, "/") >= strings.Count(pattern, "/") {
+		if f.IsDir && !deep && strings.Count(name, "/") >= strings.Count(pattern, "/") {
 			return fs.SkipDir
 		}
 		return nil
