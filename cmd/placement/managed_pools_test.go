@@ -50,7 +50,6 @@ func TestComputeClass(t *testing.T) {
 		"priorities: [{machineFamily: n4, spot: true}, {gpu: {type: nvidia-tesla-t4, count: 2}}]":                 "",
 		"priorities: [{machineType: n2-standard-8}, {gpu: {type: nvidia-l4, count: 1}}]":                          "gpus large",
 		"priorities: [{machineType: n2-custom-24-24576}]":                                                         "gpus",
-		"priorities: [{machineType: n2-standard-8}], whenUnsatisfiable: ScaleUpAnyway":                            "gpus",
 		"priorities: [{machineFamily: c4a}]":                                                                      "gpus large web",
 		"priorities: [{machineFamily: c4a}], nodePoolConfig: {taintConfig: {architectureTaintBehavior: NONE}}":    "gpus",
 		"priorities: [{machineFamily: n2}], nodePoolConfig: {taints: [{key: k, effect: NoSchedule}]}":             "gpus large web",
@@ -62,6 +61,25 @@ func TestComputeClass(t *testing.T) {
 			outcomes[name] = "Stranded"
 		}
 		assert.Equal(t, outcomes, changing(t, before, computeClass(after), cluster).outcomes(), after)
+	}
+}
+
+func TestThePrioritiesOfAComputeClass(t *testing.T) {
+	const class, pages = "cloud.google.com/compute-class: c", "nodeSystemConfig: {linuxNodeConfig: {hugepageConfig: {hugepage_size2m: 4096}}}"
+	const inA = "priorityDefaults: {location: {zones: [a]}}, "
+	gpus := deployment("x", selects(class), tolerates("nvidia.com/gpu"), asks("nvidia.com/gpu: 1"))
+	for _, c := range []struct{ after, workload, want string }{
+		{"priorities: [{spot: true}]", gpus, "Unsure"},
+		{"priorities: [{machineType: n2-standard-8}], whenUnsatisfiable: ScaleUpAnyway", gpus, "Unsure"},
+		{"priorities: [{podFamily: general-purpose-arm}]", deployment("x", selects(class+", "+arch+": amd64")), "Stranded"},
+		{"priorities: [{machineType: n2-standard-4}]", deployment("x", selects(class), asks("memory: 10Gi")), ""},
+		{"priorities: [{machineType: n2-standard-4, " + pages + "}]", deployment("x", selects(class), asks("memory: 10Gi")), "Stranded"},
+		{"priorities: [{machineFamily: e2, minMemoryGb: 130}]", deployment("x", selects(class)), "Stranded"},
+		{inA + "priorities: [{machineFamily: n2}]", deployment("x", selects(class+", "+zone+": b")), "Stranded"},
+		{inA + "priorities: [{machineFamily: n2, location: {locationPolicy: ANY}}]", deployment("x", selects(class+", "+zone+": b")), ""},
+	} {
+		before := computeClass("priorities: [{machineFamily: n2}, {gpu: {type: nvidia-l4, count: 2}}]")
+		assert.Equal(t, c.want, changing(t, before, computeClass(c.after), c.workload).outcomes()["x"], c.after)
 	}
 }
 

@@ -45,6 +45,8 @@ func (AKSPool) Kind() declared.Kind { return aks }
 
 var skuVersion = regexp.MustCompile(`^(Ubuntu|AzureLinux)\d+$`)
 
+func withoutSKUVersion(sku string) string { return skuVersion.ReplaceAllString(sku, "$1") }
+
 // Describe implements declared.Spec.
 func (a AKSPool) Describe(p *declared.Pool, _ declared.Needs) declared.Shape {
 	s := declared.Shape{
@@ -55,7 +57,7 @@ func (a AKSPool) Describe(p *declared.Pool, _ declared.Needs) declared.Shape {
 	g.State(wellknown.AKSOldPool, p.NameInLabels())
 	g.Has(aksPrefix + "cluster")
 	g.State(aksPrefix+"mode", setting.Map(a.Mode, strings.ToLower))
-	g.State(aksPrefix+"os-sku", setting.Map(a.OSSKU, func(sku string) string { return skuVersion.ReplaceAllString(sku, "$1") })) // †
+	g.State(aksPrefix+"os-sku", setting.Map(a.OSSKU, withoutSKUVersion)) // †
 	g.State(corev1.LabelOSStable, setting.Map(a.OSType, imageOS))
 	a.machine(&g)
 	a.location(&g)

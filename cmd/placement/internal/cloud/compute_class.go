@@ -28,6 +28,7 @@ type ComputeClass struct {
 // A Priority is one sort of node that a ComputeClass may ask for.
 type Priority struct {
 	Family, Type, GPU, TPU, DiskType setting.Text
+	PodFamily                        setting.Text
 	Zones                            setting.Texts
 	Spot, FlexStart                  setting.Flag
 	SharesGPUs                       bool
@@ -82,12 +83,14 @@ func (c ComputeClass) group(p Priority, n declared.Needs) (g declared.Group, unk
 	g.StateIf(p.Spot, gkePrefix+"gke-spot", "true")
 	g.StateAny(corev1.LabelTopologyZone, p.Zones)
 	g.State("sandbox.gke.io/runtime", c.Sandbox)
-	for key, model := range map[string]setting.Text{gkePrefix + "gke-accelerator": p.GPU, gkePrefix + "gke-tpu-accelerator": p.TPU} {
-		if model.Has() || model.IsUnknown() {
-			g.State(key, model)
-		} else if !p.Family.Has() && !p.Type.Has() && !p.Type.IsUnknown() && !p.Family.IsUnknown() {
-			g.Lacks(key)
-		}
+	g.State(machine.GKEAccelerator, p.GPU) // with none, and no machine either, a pod's own request may decide
+	if key := gkePrefix + "gke-tpu-accelerator"; !p.TPU.IsAbsent() {
+		g.State(key, p.TPU)
+	} else if p.Family.IsAbsent() && p.Type.IsAbsent() {
+		g.Lacks(key)
+	}
+	if p.PodFamily.Value == "general-purpose-arm" {
+		g.State(corev1.LabelArchStable, setting.Derived(arm64, p.PodFamily.Mark))
 	}
 	inNoPool(&g, n, wellknown.GKEPool)
 
@@ -105,8 +108,6 @@ func (c ComputeClass) group(p Priority, n declared.Needs) (g declared.Group, unk
 			hasGPU = hasGPU || fits && t.GPUVendor != ""
 			return fits
 		})
-	} else if p.TPU.IsAbsent() && !p.GPU.IsUnknown() && !p.Type.IsUnknown() && !p.Family.IsUnknown() {
-		g.Resources = []string{}
 	}
 
 	taint := func(condition bool, key, value string) {
@@ -129,7 +130,7 @@ func (c ComputeClass) group(p Priority, n declared.Needs) (g declared.Group, unk
 
 func (p Priority) suits(t machine.Type) bool {
 	switch {
-	case t.CPUs < p.MinCores || t.MemoryMiB < p.MinMemoryGB*1000:
+	case t.CPUs < p.MinCores || t.MemoryMiB < p.MinMemoryGB*1024:
 		return false
 	case !p.GPU.Has():
 		return true

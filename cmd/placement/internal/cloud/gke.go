@@ -150,7 +150,7 @@ func (k GKEPool) machine(s *declared.Shape, g *declared.Group) {
 }
 
 func (k GKEPool) accelerators(s *declared.Shape, g *declared.Group) {
-	const tpu, gpuLabel, tpuLabel, topologyLabel = "google.com/tpu", gkePrefix + "gke-accelerator", gkePrefix + "gke-tpu-accelerator", gkePrefix + "gke-tpu-topology"
+	const tpu, gpuLabel, tpuLabel, topologyLabel = "google.com/tpu", machine.GKEAccelerator, gkePrefix + "gke-tpu-accelerator", gkePrefix + "gke-tpu-topology"
 	from := k.MachineType.Certain().With(k.GPU.Type.Mark)
 	if from.IsUnknown() && !k.GPU.Type.Has() {
 		g.UnknownLabels = append(g.UnknownLabels, gpuLabel, tpuLabel, topologyLabel)
@@ -181,7 +181,7 @@ func (k GKEPool) accelerators(s *declared.Shape, g *declared.Group) {
 func (k GKEPool) gpus(s *declared.Shape, g *declared.Group, builtIn setting.Text) {
 	model := k.GPU.Type.Else(builtIn)
 	g.Resources = []string{gpu}
-	g.State(gkePrefix+"gke-accelerator", model)
+	g.State(machine.GKEAccelerator, model)
 	g.State(gkePrefix+"gke-gpu", setting.Derived("true", model.Mark))
 	if driver := setting.Map(k.GPU.Driver, strings.ToLower); driver.Value == "latest" || driver.Value == "default" {
 		g.State(gkePrefix+"gke-gpu-driver-version", driver)

@@ -69,6 +69,7 @@ func (np NodePool) Describe(p *declared.Pool, n declared.Needs) declared.Shape {
 	var unknown []string
 	if possible && np.Class.Provider != "" {
 		unknown, possible = newCatalog(np.Class.Provider, np.Class.Settings.Value, n).pick(&g, n, np.affords)
+		np.Class.taintGPUs(&s, g)
 	}
 	if g.Stated(corev1.LabelInstanceTypeStable) == nil && !leavesOpen(g, corev1.LabelInstanceTypeStable) {
 		g.Has(corev1.LabelInstanceTypeStable)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/cmd/placement/internal/declared"
+	"github.com/placement/placement/cmd/placement/internal/machine"
 	"github.com/placement/placement/internal/stated"
 	"github.com/placement/placement/internal/wellknown"
 )
@@ -38,9 +39,13 @@ func (np NodePool) Drifts(before *declared.Pool) (some, all bool) {
 // Keeps implements declared.Drifter.
 func (np NodePool) Keeps(n *corev1.Node) bool {
 	now := np.asked()
-	// A Node that was trimmed may lack a label that the real one has.
+	// A Node that was trimmed may lack a label that the real one has, but not one that its type lacks.
+	var ofType map[string]string
+	if t, listed := np.Class.Provider.Cloud().Lookup(n.Labels[corev1.LabelInstanceTypeStable]); listed {
+		ofType = np.Class.Provider.Labels(t)
+	}
 	return !slices.ContainsFunc(now.Requirements, func(r placement.Requirement) bool {
 		_, has := n.Labels[r.Key]
-		return (has || !wellknown.IsFilledIn(r.Key)) && !(placement.Requirements{r}).Matches(n.Labels)
+		return (has || ofType[r.Key] == machine.Absent || !wellknown.IsFilledIn(r.Key)) && !(placement.Requirements{r}).Matches(n.Labels)
 	})
 }

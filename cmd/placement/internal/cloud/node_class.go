@@ -10,6 +10,7 @@ import (
 	"github.com/placement/placement/cmd/placement/internal/declared"
 	"github.com/placement/placement/cmd/placement/internal/machine"
 	"github.com/placement/placement/cmd/placement/internal/setting"
+	"github.com/placement/placement/impact"
 	"github.com/placement/placement/internal/wellknown"
 )
 
@@ -17,12 +18,14 @@ import (
 type NodeClass struct {
 	Provider machine.Provider // empty for one whose machines are not in the tables
 	Name     setting.Text
-	Missing  bool // it does not exist, so no node can be made
+	Missing  bool         // it does not exist, so no node can be made
+	Image    setting.Text // its family, as it is written
 	OS       setting.Text
 	Settings setting.Of[machine.Settings]
 
 	UserData    setting.Text
 	CustomImage bool // Karpenter adds nothing to its user data
+	TaintsGPUs  setting.Flag
 }
 
 var (
@@ -56,9 +59,19 @@ func (c NodeClass) describe(p *declared.Pool, s *declared.Shape, g *declared.Gro
 		state("app.kubernetes.io/managed-by", setting.Is("eks"))
 		lacks(wellknown.EKSPool, wellknown.EksctlPool, eksPrefix+"capacityType", "topology.ebs.csi.aws.com/zone")
 	case machine.KarpenterAzure:
-		state(aksPrefix+"mode", setting.Is("user"))
+		state("karpenter.azure.com/aksnodeclass", c.Name)
+		state(aksPrefix+"os-sku", setting.Map(c.Image, withoutSKUVersion))
+		if mode := aksPrefix + "mode"; g.Stated(mode) == nil { // a pod may ask for either
+			g.StateAny(mode, setting.Is([]string{"system", "user"}))
+		}
 		lacks("accelerator")
 		inNoPool(g, n, wellknown.AKSPool, wellknown.AKSOldPool)
+	case machine.KarpenterGoogle:
+		state("karpenter.k8s.gcp/gcenodeclass", c.Name)
+		state(gkePrefix+"gke-os-distribution", setting.Map(c.Image, func(family string) string {
+			return map[string]string{"ubuntu": "ubuntu", "containeroptimizedos": "cos"}[strings.ToLower(family)]
+		}))
+		inNoPool(g, n, wellknown.GKEPool)
 	}
 	// Each provider has labels of its own.
 	for _, key := range slices.Sorted(maps.Keys(n.Labels)) {
@@ -105,5 +118,12 @@ func (c NodeClass) describeUserData(p *declared.Pool, s *declared.Shape, g *decl
 		default: // Karpenter merges the user data with its own, whose list of taints may replace this one.
 			s.Opaque, s.OpaqueTaints = c.UserData, true
 		}
+	}
+}
+
+// taintGPUs adds the taint of a class on Google. Among other machines, a pod that shuns it can have one of those.
+func (c NodeClass) taintGPUs(s *declared.Shape, g declared.Group) {
+	if c.TaintsGPUs.Value && len(g.Machines) > 0 && !slices.ContainsFunc(g.Machines, func(m *impact.Machine) bool { return m.Labels[machine.GKEAccelerator] == "" }) {
+		s.AddTaint(GKEGPUTaint.Key, GKEGPUTaint.Value, "autoGPUTaint adds it", c.TaintsGPUs.Mark)
 	}
 }

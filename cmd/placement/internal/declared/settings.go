@@ -29,6 +29,7 @@ const (
 	Expected                   // that it is unknown needs no line under "Not checked"
 	Computed                   // a provider fills it in, so the report mentions only a new value that is known
 	Minor                      // it is a version, and dropping its patch number changes nothing
+	Widens                     // it is a list, and more entries replace no node and lose no zone
 )
 
 // Settings lists a pool's settings, in the order to show them.
@@ -62,6 +63,10 @@ func (s Settings) EditsFrom(before Settings) (edits []Edit) {
 		was := before[i].Value
 		if now.Role&Minor != 0 && len(was.Value) == 1 && len(now.Value.Value) == 1 && strings.HasPrefix(was.Value[0], now.Value.Value[0]+".") {
 			continue
+		}
+		isLost := func(entry string) bool { return !slices.Contains(now.Value.Value, entry) }
+		if now.Role&Widens != 0 && was.Has() && !slices.ContainsFunc(was.Value, isLost) {
+			now.Role &^= Rolls | Subnets
 		}
 		if was.IsUnknown() != now.Value.IsUnknown() || !slices.Equal(was.Value, now.Value.Value) {
 			edits = append(edits, Edit{now, was})

@@ -47,18 +47,28 @@ func readComputeClass(from *entry) []*declared.Pool {
 }
 
 func readPriority(r, defaults setting.Reader) cloud.Priority {
+	either := func(field string) setting.Reader { // a priority's own block replaces the default whole
+		if r.Get(field).IsEmpty() {
+			return defaults.Get(field)
+		}
+		return r.Get(field)
+	}
 	p := cloud.Priority{
 		Family: r.Get("machineFamily").Text(), Type: r.Get("machineType").Text(), GPU: r.Get("gpu", "type").Text(), TPU: r.Get("tpu", "type").Text(),
-		DiskType: r.Get("storage", "bootDiskType").Text(), Zones: r.Get("location", "zones").Texts().Else(defaults.Get("location", "zones").Texts()),
+		DiskType: r.Get("storage", "bootDiskType").Text(), Zones: either("location").Get("zones").Texts(), PodFamily: r.Get("podFamily").Text(),
 		Spot: r.Get("spot").Flag(), FlexStart: r.Get("flexStart", "enabled").Flag(), SharesGPUs: !r.Get("gpu", "gpuSharing").IsEmpty(),
 		MinCores: r.Get("minCores").Number().Value, MinMemoryGB: r.Get("minMemoryGb").Number().Value,
-		Labels: readLabels(r.Get("nodeLabels")), Taints: readTaints(r.Get("taints")), Secret: r.Mark().Secret,
+		Labels: readLabels(r.Get("nodeLabels")), Taints: readTaints(r.Get("taints")), Secret: r.Mark().With(defaults.Mark()).Secret,
 	}
 	// Unless these are stated, the cluster's settings decide, or GKE fits them to the pods.
 	p.Settings.DiskGiB = machineNumber(r.Get("storage", "bootDiskSize").Number().Or(machine.Unknown))
 	p.Settings.MaxPods = machineNumber(r.Get("maxPodsPerNode").Number().Or(machine.Unknown))
 	p.Settings.LocalDisks = !r.Get("storage", "localSSDCount").IsEmpty()
 	p.Settings.GPUs = machineNumber(r.Get("gpu", "count").Number())
+	system := either("nodeSystemConfig")
+	pages := system.Get("linuxNodeConfig", "hugepageConfig")
+	p.Settings.HugePagesMiB = 2*pages.Get("hugepage_size2m").Number().Value + 1024*pages.Get("hugepage_size1g").Number().Value
+	p.Settings.UnknownReserved = !system.Get("kubeletConfig", "reservedResourcesConfig").IsEmpty()
 	return p
 }
 

@@ -21,14 +21,15 @@ type classFormat struct {
 	provider machine.Provider
 	read     func(spec setting.Reader, c *cloud.NodeClass)
 	subnets  string   // the field that picks them
-	rolls    []string // the other fields whose change makes new nodes, and that a server does not fill in
+	rolls    []string // the other fields whose change makes new nodes
 }
 
 var classFormats = []classFormat{
 	{
 		object.Type{Group: "karpenter.k8s.aws", Kind: "EC2NodeClass"}, machine.KarpenterAWS, readEC2Class, "subnetSelectorTerms",
-		strings.Fields(`amiFamily amiSelectorTerms securityGroupSelectorTerms userData role instanceProfile tags kubelet blockDeviceMappings
-			instanceStorePolicy detailedMonitoring associatePublicIPAddress`),
+		strings.Fields(`amiSelectorTerms securityGroupSelectorTerms userData role instanceProfile tags kubelet blockDeviceMappings
+			instanceStorePolicy detailedMonitoring associatePublicIPAddress metadataOptions context cpuOptions networkInterfaces
+			connectionTracking placementGroupSelector`),
 	},
 	{
 		object.Type{Group: "eks.amazonaws.com", Kind: "NodeClass"}, machine.EKSAutoMode, readAutoModeClass, "subnetSelectorTerms",
@@ -36,11 +37,12 @@ var classFormats = []classFormat{
 	},
 	{
 		object.Type{Group: "karpenter.azure.com", Kind: "AKSNodeClass"}, machine.KarpenterAzure, readAKSClass, "vnetSubnetID",
-		strings.Fields("kubelet maxPods fipsMode"),
+		strings.Fields("kubelet maxPods fipsMode security localDNS gpu artifactStreaming linuxOSConfig"),
 	},
 	{
 		object.Type{Group: "karpenter.k8s.gcp", Kind: "GCENodeClass"}, machine.KarpenterGoogle, readGCEClass, "networkConfig",
-		strings.Fields("imageFamily imageSelectorTerms disks kubeletConfiguration serviceAccount metadata"),
+		strings.Fields(`imageSelectorTerms disks kubeletConfiguration serviceAccount metadata labels networkTags subnetRangeName
+			shieldedInstanceConfig confidentialInstanceType autoGPUTaint gpuDriverVersion`),
 	},
 }
 
@@ -85,11 +87,8 @@ func readNodeClass(from *entry, p *declared.Pool, nodes setting.Reader, likely m
 	spec := class.Get("spec")
 	f.read(spec, &c)
 	readKubelet(nodes.Get("kubelet"), &c)
-	p.Settings.Text(f.Kind+" "+f.subnets, digest(spec.Get(f.subnets)), declared.Rolls|declared.Subnets|declared.Digest)
-	for _, field := range f.rolls {
-		p.Settings.Text(f.Kind+" "+field, digest(spec.Get(field)), declared.Rolls|declared.Digest)
-	}
-	p.Settings.Text("image", setting.Derived(string(c.Settings.Value.Image), c.Settings.Mark), declared.Rolls|declared.Machine|declared.Quiet)
+	f.addSettings(&p.Settings, spec)
+	p.Settings.Text("image", setting.Map(c.Image, strings.ToLower), declared.Rolls|declared.Machine)
 	if disk := c.Settings.Value.DiskGiB; disk > 0 {
 		p.Settings.Text("disk", setting.Derived(strconv.Itoa(disk)+"Gi", c.Settings.Mark), declared.Rolls)
 	}
@@ -118,14 +117,6 @@ func noteMissingClass(from *entry, p *declared.Pool, t object.Type, name setting
 	return false
 }
 
-// digest changes with a value as it is written, so a placeholder in a script hides no edit.
-func digest(r setting.Reader) setting.Text {
-	if written := r.JSON(); r.IsUnknown() && string(written) != "null" {
-		return r.Verbatim()
-	}
-	return r.Digest()
-}
-
 // use notes that the class's machine settings follow from some values, which may be secret.
 func use(c *cloud.NodeClass, from ...setting.Reader) {
 	for _, r := range from {
@@ -142,10 +133,10 @@ func imageFamily(family, terms setting.Reader, c *cloud.NodeClass) setting.Text 
 		if name, _, ok := strings.Cut(alias.Verbatim().Value, "@"); ok && !object.IsPlaceholder(name) {
 			image = image.Else(setting.Derived(name, alias.Verbatim().Mark))
 		}
-		image = image.Else(alias.Text())
+		image = image.Else(alias.Text()).Else(term.Get("family").Text())
 	}
 	use(c, family, terms)
-	c.Settings.Value.Image = machine.ImageOf(image.Value)
+	c.Image, c.Settings.Value.Image = image, machine.ImageOf(image.Value)
 	return image
 }
 
@@ -185,7 +176,7 @@ func readAutoModeClass(spec setting.Reader, c *cloud.NodeClass) {
 func readAKSClass(spec setting.Reader, c *cloud.NodeClass) {
 	use(c, spec.Get("osDiskSizeGB"), spec.Get("maxPods"))
 	if image := imageFamily(spec.Get("imageFamily"), setting.Reader{}, c); image.IsAbsent() {
-		c.Settings.Value.Image = machine.Ubuntu
+		c.Image, c.Settings.Value.Image = setting.Is("Ubuntu"), machine.Ubuntu
 	} else {
 		c.OS = cloud.ImageOS(image).Else(c.OS)
 	}
@@ -196,6 +187,7 @@ func readAKSClass(spec setting.Reader, c *cloud.NodeClass) {
 func readGCEClass(spec setting.Reader, c *cloud.NodeClass) {
 	imageFamily(spec.Get("imageFamily"), spec.Get("imageSelectorTerms"), c)
 	use(c, spec.Get("disks"))
+	c.TaintsGPUs = spec.Get("autoGPUTaint").Flag()
 	readKubelet(spec.Get("kubeletConfiguration"), c)
 	for _, disk := range spec.Get("disks").List() {
 		if disk.Get("boot").Flag().Value {

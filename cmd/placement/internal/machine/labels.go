@@ -29,10 +29,13 @@ func (p Provider) Cloud() Cloud {
 func (p Provider) Offers(t Type) bool {
 	if p == KarpenterAzure {
 		parts := azureParts(t.Name)
-		return !parts.constrained && !parts.confidential
+		return !parts.constrained && !parts.confidential && t.CPUs >= 2 && t.MemoryMiB >= 3584
 	}
 	return true
 }
+
+// GKEAccelerator is the label that names the GPUs of a node on Google.
+const GKEAccelerator = "cloud.google.com/gke-accelerator"
 
 // Absent is the value, in [Provider.Labels], of a label that a machine is known to lack.
 const Absent = "\x00"
@@ -59,6 +62,9 @@ func (p Provider) Labels(t Type) map[string]string {
 		labels["kubernetes.azure.com/sku-cpu"] = strconv.Itoa(t.CPUs)
 	case Google:
 		t.googleLabels(set)
+		if model, known := labels[string(p)+"gpu-name"]; known {
+			labels[GKEAccelerator] = model
+		}
 	}
 	return labels
 }
