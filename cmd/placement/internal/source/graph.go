@@ -289,7 +289,7 @@ func (g *graph) run(ctx context.Context, n *node) error {
 		return err
 	}
 	n.catalog = &catalog{index: g.index, asker: n}
-	job := deploy.Job{Tools: g.tools, Repository: n.root.repo.on(g.side, n.root.input), Catalog: n.catalog, Object: n.object}
+	job := deploy.Job{Tools: g.tools, Repository: g.repositoryOf(n.root, g.side), Catalog: n.catalog, Object: n.object}
 	follow := followers[n.object.Type]
 	if !n.isFollowed() {
 		job.Files, follow = n.root.files, func(ctx context.Context, j *deploy.Job) error { return g.readRoot(ctx, j, *n.root, g.side) }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -26,6 +27,7 @@ type repository struct {
 	before, after *tree.Tree      // the same, but for the one that --base is of
 	exported      string          // the top of before, if that is another
 	ignored       []string
+	revisions     sync.Map // from a tag or commit to its func() *tree.Tree
 }
 
 func (p *repository) files(side object.Sides) *tree.Tree {
@@ -35,15 +37,35 @@ func (p *repository) files(side object.Sides) *tree.Tree {
 	return p.after
 }
 
-func (p *repository) on(side object.Sides, input object.Input) deploy.Repository {
-	if input == object.FromChange { // it says itself which side it is
+// repositoryOf returns the repository that a root's objects refer to.
+func (r *reading) repositoryOf(f *root, side object.Sides) deploy.Repository {
+	if f.input == object.FromChange { // it says itself which side it is
 		side = object.After
 	}
-	r := deploy.Repository{Files: p.files(side)}
+	p := f.repo
+	on := deploy.Repository{Files: p.files(side), Revision: func(ctx context.Context, name string) *tree.Tree { return r.revision(ctx, p, name) }}
 	if p.git != nil {
-		r.Remotes = p.git.Remotes
+		on.Remotes = p.git.Remotes
 	}
-	return r
+	return on
+}
+
+// revision returns the files at a tag or commit, or nil if they are not at hand.
+func (r *reading) revision(ctx context.Context, p *repository, name string) *tree.Tree {
+	if p.git == nil {
+		return nil
+	}
+	export, _ := p.revisions.LoadOrStore(name, sync.OnceValue(func() *tree.Tree {
+		dir, err := os.MkdirTemp(r.temp, "revision")
+		if err != nil || p.git.Export(ctx, name, dir) != nil {
+			return nil
+		}
+		return tree.New(tree.Folder{
+			Top: dir, Pulled: true, Excluded: r.exclusion(p.after.Name),
+			Name: func(file string) string { return strings.TrimPrefix(name, "refs/tags/") + ":" + file },
+		})
+	}))
+	return export.(func() *tree.Tree)()
 }
 
 // nowhere is the repository of a file that has none: nothing else is read for it.
@@ -111,7 +133,11 @@ func (r *reading) export(ctx context.Context, p *repository) (err error) {
 	if err := os.MkdirAll(p.exported, 0o700); err != nil {
 		return err
 	}
-	if err := p.git.Export(ctx, r.Base, p.exported); err != nil {
+	base, err := p.git.MergeBase(ctx, r.Base)
+	if err != nil {
+		return err
+	}
+	if err := p.git.Export(ctx, base, p.exported); err != nil {
 		return err
 	}
 	if p.ignored, err = p.git.Ignored(ctx); err != nil {
@@ -190,7 +216,12 @@ func (r *reading) place(ctx context.Context, typed string) (*repository, string,
 }
 
 func (r *reading) newTree(top string, name func(string) string) *tree.Tree {
-	return tree.New(tree.Folder{Top: top, Name: name, Excluded: func(path string) bool { return r.excludes(path) || r.excludes(name(path)) }})
+	return tree.New(tree.Folder{Top: top, Name: name, Excluded: r.exclusion(name)})
+}
+
+// exclusion applies --exclude both to a path in a tree and to what the user calls it.
+func (r *reading) exclusion(name func(string) string) func(string) bool {
+	return func(path string) bool { return r.excludes(path) || r.excludes(name(path)) }
 }
 
 // excludes reports whether --exclude matches a path or a folder above it. A pattern with no slash matches at any depth.

@@ -43,6 +43,9 @@ type Repository struct {
 	Files   *tree.Tree
 	Remotes []string
 	Dirs    []string // where a plan's relative paths may start
+
+	// Revision returns its files at a tag or commit, or nil if the clone lacks that.
+	Revision func(ctx context.Context, name string) *tree.Tree
 }
 
 // Is reports whether a URL may name the repository: it is empty, or ends as one of its remotes does.
@@ -81,6 +84,7 @@ type Job struct {
 	Result
 
 	usedSecrets, hidesSecrets bool
+	isPinned, ignoresPins     bool
 }
 
 // A Follower does a job. Its error is a *lack.Error if the object is only unread.
@@ -123,8 +127,12 @@ func (j Job) Do(ctx context.Context, follow Follower) Result {
 }
 
 func (j *Job) do(ctx context.Context, follow Follower) {
+	fresh := *j
 	if j.Err = j.Try(follow(ctx, j)); j.Err != nil {
 		j.Objects = nil
+	}
+	if j.isPinned {
+		j.claimWorkTree(ctx, fresh, follow)
 	}
 }
 
@@ -168,22 +176,16 @@ func (j *Job) Locate(ctx context.Context, what, url, revision, name string) (*tr
 	if object.IsPlaceholder(name) {
 		return nil, lack.Errorf("the path of %s is not at hand", what)
 	}
-	files := j.Files
-	if !j.Is(url) {
-		var err error
-		if files, err = j.Pull.Git(ctx, what, url, revision); err != nil {
-			return nil, err
-		}
-	} else if pinned.MatchString(revision) && !slices.Contains(j.Notes, pinnedNote) {
-		j.Note(pinnedNote)
+	if j.Is(url) {
+		files := j.at(ctx, url, revision)
+		return files, Require(files, name)
+	}
+	files, err := j.Pull.Git(ctx, what, url, revision)
+	if err != nil {
+		return nil, err
 	}
 	return files, Require(files, name)
 }
-
-// The work tree stands in for a tag or a commit of this repository, since it is what the next one will hold.
-var pinned = regexp.MustCompile(`^refs/tags/|^v?\d+\.\d+|^[0-9a-f]{7,40}$`)
-
-const pinnedNote = "The files at the tag or commit, for which the work tree's were read,"
 
 var errExcluded = errors.New("--exclude leaves it out")
 
@@ -246,4 +248,8 @@ func (j *Job) Add(r helm.Release, objects []object.Object) {
 }
 
 // Note records a part of the object that was not checked.
-func (j *Job) Note(part string) { j.Notes = append(j.Notes, part) }
+func (j *Job) Note(part string) {
+	if !slices.Contains(j.Notes, part) {
+		j.Notes = append(j.Notes, part)
+	}
+}

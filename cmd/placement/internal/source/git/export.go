@@ -17,24 +17,20 @@ import (
 
 const fetchAll = `fetch the history first: "fetch-depth: 0" for actions/checkout, "GIT_DEPTH: 0" in GitLab CI`
 
-// Export writes into an empty directory the files at the merge base of a revision
-// and HEAD, as they are stored: no attribute or filter applies. What the work tree
-// leaves out, by a sparse checkout or a submodule that is not checked out, is left
-// out here too.
-func (r *Repository) Export(ctx context.Context, revision, dir string) error {
-	base, err := r.mergeBase(ctx, revision)
-	if err != nil {
-		return err
-	}
+// Export writes into an empty directory the files of a commit, as they are stored: no
+// attribute or filter applies. What the work tree leaves out, by a sparse checkout or
+// a submodule that is not checked out, is left out here too.
+func (r *Repository) Export(ctx context.Context, commit, dir string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	return r.export(ctx, base, root)
+	return r.export(ctx, commit, root)
 }
 
-func (r *Repository) mergeBase(ctx context.Context, revision string) (string, error) {
+// MergeBase returns the commit at which a revision and HEAD part.
+func (r *Repository) MergeBase(ctx context.Context, revision string) (string, error) {
 	commit, err := run(ctx, r.Top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
 	if foundNothing(err) {
 		return "", fmt.Errorf("the repository has no commit %q; check the name, or %s", revision, fetchAll)
@@ -91,7 +87,7 @@ func (r *Repository) entries(ctx context.Context, commit string) ([]entry, error
 			sparse[name] = err != nil
 		}
 	}
-	tree, err := run(ctx, r.Top, "ls-tree", "-r", "-z", "--full-tree", commit)
+	tree, err := run(ctx, r.Top, "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit)
 	if err != nil {
 		return nil, err
 	}

@@ -61,8 +61,16 @@ func contents(t *testing.T, dir string) map[string]string {
 func export(t *testing.T, r *git.Repository, revision string) map[string]string {
 	t.Helper()
 	dir := t.TempDir()
-	require.NoError(t, r.Export(t.Context(), revision, dir))
+	require.NoError(t, exportBase(t, r, revision, dir))
 	return contents(t, dir)
+}
+
+func exportBase(t *testing.T, r *git.Repository, revision, dir string) error {
+	base, err := r.MergeBase(t.Context(), revision)
+	if err != nil {
+		return err
+	}
+	return r.Export(t.Context(), base, dir)
 }
 
 func TestOpenFindsTheTopAndTheRemotes(t *testing.T) {
@@ -142,14 +150,14 @@ func TestMissingHistoryNamesFetchDepth(t *testing.T) {
 	const history = "echo 1 >a; save; git branch pr; echo 2 >a; save; git checkout pr; echo 3 >a; save; cd ..\n"
 	shallow := sandbox(t, history+`git clone --depth 1 --no-single-branch "file://$PWD/repo" clone; cd clone`)
 	for _, revision := range []string{"origin/main", "HEAD~1", "nothing", "--all", "-h", ""} {
-		require.ErrorContains(t, shallow.Export(t.Context(), revision, t.TempDir()), "fetch-depth", revision)
+		require.ErrorContains(t, exportBase(t, shallow, revision, t.TempDir()), "fetch-depth", revision)
 	}
 	partial := sandbox(t, history+`git clone --filter=blob:none "file://$PWD/repo" clone; cd clone`)
-	require.ErrorContains(t, partial.Export(t.Context(), "origin/main", t.TempDir()), "the clone lacks a as it was", "it must not fetch")
+	require.ErrorContains(t, exportBase(t, partial, "origin/main", t.TempDir()), "the clone lacks a as it was", "it must not fetch")
 
 	module := sandbox(t, history+`git init top; cd top; git submodule add "file://$PWD/../repo" m; git -C m checkout HEAD~1; save; git tag base
 		git -C m checkout pr; save; git clone --recurse-submodules --shallow-submodules . ../clone; cd ../clone`)
-	assert.Regexp(t, "submodule m: .*fetch-depth", module.Export(t.Context(), "base", t.TempDir()))
+	assert.Regexp(t, "submodule m: .*fetch-depth", exportBase(t, module, "base", t.TempDir()))
 }
 
 func TestIgnoredListsADirectoryOnce(t *testing.T) {

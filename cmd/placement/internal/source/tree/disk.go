@@ -15,24 +15,20 @@ type Folder struct {
 	Top      string                   // absolute, with no link in it
 	Name     func(path string) string // the path as the user would type it
 	Excluded func(path string) bool
+	Pulled   bool // its files are none to edit
 }
 
-// New returns the tree in a folder of the user's, which must not change from now on.
+// New returns the tree in a folder, which must not change from now on.
 func New(f Folder) *Tree { return &Tree{store: &disk{Folder: f}} }
 
 // Pulled returns the tree in a folder that was downloaded from a URL.
 func Pulled(top, url string) *Tree {
-	return &Tree{store: &disk{pulled: true, Folder: Folder{
-		Top:      top,
-		Name:     func(path string) string { return url + "//" + path },
-		Excluded: func(string) bool { return false },
-	}}}
+	return New(Folder{Top: top, Pulled: true, Name: func(path string) string { return url + "//" + path }, Excluded: func(string) bool { return false }})
 }
 
 type disk struct {
 	Folder
-	pulled bool
-	stats  sync.Map // from a path to its func() (File, error)
+	stats sync.Map // from a path to its func() (File, error)
 }
 
 func (d *disk) name(name string) string { return d.Name(name) }
@@ -46,7 +42,7 @@ func (d *disk) stat(name string) (File, error) {
 }
 
 func (d *disk) resolve(name string) (File, error) {
-	f := File{Pulled: d.pulled, Excluded: d.Excluded(name)}
+	f := File{Pulled: d.Pulled, Excluded: d.Excluded(name)}
 	given := filepath.Join(d.Top, name)
 	info, err := os.Lstat(given)
 	if err != nil {
