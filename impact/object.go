@@ -13,6 +13,10 @@ type Object struct {
 	Origin  Origin
 	Unknown Unknown
 
+	// Placeholders is any text that changes with what stands in for the unknown parts.
+	// If it differs across a change, so may they.
+	Placeholders string
+
 	// Kind is the kind to report, if the object only stands for the pods of another,
 	// as a StatefulSet may for those of a Prometheus. They behave as the object's own.
 	Kind string

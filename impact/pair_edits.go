@@ -23,7 +23,7 @@ type edit struct {
 	selects       bool // it asks other things of a node's labels
 	toleratesLess bool
 	demands       bool // it has more replicas or other rules, so the same nodes may not do
-	newCaveat     bool // something that is not modelled is new
+	newCaveat     bool // something that is not modelled or not known is new
 }
 
 // The fields that are told from the others.
@@ -93,8 +93,9 @@ func (t *podTemplate) setEdit() {
 	note(fieldResources, !slices.Equal(old.spec.requests, t.spec.requests), slices.ContainsFunc(t.spec.requests, func(r request) bool { return r.amount > old.request(r.name) }))
 	note(fieldReplicas, old.Replicas != t.Replicas, t.Replicas > old.Replicas)
 	note("schedulerName", old.spec.scheduler != t.spec.scheduler, true)
-	note("", t.Unknown&^old.Unknown != 0 || old.kind() != t.kind(), true)
-	e.newCaveat = slices.ContainsFunc(t.caveats, func(now caveat) bool {
+	reopened := t.Unknown&old.Unknown != 0 && t.spec.placeholders != old.spec.placeholders
+	note("", reopened || t.Unknown&^old.Unknown != 0 || old.kind() != t.kind(), true)
+	e.newCaveat = reopened || slices.ContainsFunc(t.caveats, func(now caveat) bool {
 		return !slices.ContainsFunc(old.caveats, func(was caveat) bool { return slices.Equal(was.text, now.text) })
 	})
 	note("labels", e.newCaveat && !maps.Equal(old.spec.labels, t.spec.labels), false)

@@ -85,6 +85,10 @@ type Pool struct {
 	// other fields describe all of them together, and only those are encoded.
 	Machines []*Machine `json:"-" yaml:"-"`
 
+	// Network is equal, unless it is empty, for pools that have the same zones, as those
+	// in the same subnets do. It matters only where the zones are unknown, and is not encoded.
+	Network string `json:"-" yaml:"-"`
+
 	// Nodes are the names of the pool's running nodes, before a change. They show
 	// which pool a given Pod runs on.
 	Nodes []string `json:"nodes,omitempty" yaml:"nodes,omitempty"`

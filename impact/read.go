@@ -163,7 +163,7 @@ func (r *reader) workload(o object, typed metav1.Object) (w Workload, err error)
 	w = Workload{Kind: o.reportedKind(), Replicas: int(replicas), Origin: o.given.Origin, Unknown: o.given.Unknown}
 	w.Pod = placement.PodFromCoreV1(&corev1.Pod{Spec: *s})
 	w.Pod.Namespace, w.Pod.Name = typed.GetNamespace(), o.name()
-	w.spec = &spec{labels: maps.Clone(meta.Labels), actsAs: o.kind, nodeName: s.NodeName, ports: portsOf(s)}
+	w.spec = &spec{labels: maps.Clone(meta.Labels), actsAs: o.kind, placeholders: o.given.Placeholders, nodeName: s.NodeName, ports: portsOf(s)}
 	if s.SchedulerName != corev1.DefaultSchedulerName {
 		w.spec.scheduler = s.SchedulerName
 	}

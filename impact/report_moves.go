@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/placement/placement"
+	"github.com/placement/placement/internal/wellknown"
 )
 
 // A move takes nothing from a workload if other nodes offer it all that the lost ones
@@ -103,12 +104,13 @@ func (l loss) substitutes(c *change, from place, was status) (gained map[*nodeGr
 		if onlyNew && (!isNew && (!remains || l.kind == lostLeader) || moreTaints) {
 			continue
 		}
+		sameZones := !remains && g.hasZonesOf(l.from)
 		for _, at := range split(g, con.key()) {
-			if at.domain != l.domain || at.domain.kind == unnamed && at.nodeGroup != l.to {
+			if at.domain != l.domain || at.domain.kind == unnamed && at.nodeGroup != l.to && !(sameZones && g.keyFor(con.key()) == zone) {
 				continue
 			}
 			for _, to := range l.zonesOf(at.nodeGroup) {
-				if to.domain != from.domain || to.domain.kind == unnamed && !(remains && unknownClaim("").outlasts(l.from.difference)) {
+				if to.domain != from.domain || to.domain.kind == unnamed && !sameZones && !(remains && unknownClaim("").outlasts(l.from.difference)) {
 					continue
 				}
 				now := runUntilBlocked(p, to.nodeGroup).withoutClaims()
@@ -127,6 +129,18 @@ func (l loss) substitutes(c *change, from place, was status) (gained map[*nodeGr
 	return gained, false
 }
 
+// hasZonesOf reports whether g can have nodes in all the zones of another group, whichever those are.
+func (g *nodeGroup) hasZonesOf(other *nodeGroup) bool {
+	return g.Network != "" && g.Network == other.Network && g.nodes() >= other.nodes()
+}
+
+// selectsZones reports whether the pod asks more of a node's zone than that it has one, as a spread does.
+func (p *pod) selectsZones() bool {
+	return slices.ContainsFunc(p.allTerms(), func(t term) bool {
+		return slices.ContainsFunc(t.clauses, func(c *clause) bool { return wellknown.IsLocation(c.key) && !anyValue.Within(c.values) })
+	})
+}
+
 // isOffered reports whether the pod fits to whenever it fitted from. A label that is
 // unknown on two groups need not be the same on both.
 func (l loss) isOffered(from, to *nodeGroup, was, now status) bool {
@@ -136,6 +150,8 @@ func (l loss) isOffered(from, to *nodeGroup, was, now status) bool {
 	}
 	return now.possible() && !slices.ContainsFunc(now.unknowns, func(u unknown) bool {
 		switch u.(type) {
+		case unknownLabel:
+			return u != unknownLabel(zone) || !was.restedOn(u) || !to.hasZonesOf(from) || l.pod.selectsZones()
 		case scantResource, resourceTaint, hiddenToleration:
 			return !was.restedOn(u)
 		case unknownAmounts:
@@ -183,10 +199,13 @@ func (l loss) isHarmlessDomain(c *change, lostPerNode span) bool {
 	case l.domain.kind == perNode:
 		return lostPerNode.hi > 0 && l.now.withoutClaims().certain() && !perNodeNow.isBelow(lostPerNode)
 	}
-	return l.domain.kind == valued && slices.ContainsFunc(c.before.groups, func(g *nodeGroup) bool {
+	return slices.ContainsFunc(c.before.groups, func(g *nodeGroup) bool {
 		places := split(g, spread.key)
-		return g.nodes() >= int64(len(places)) && slices.ContainsFunc(places, func(at place) bool {
-			return at.domain == l.domain && countedBy(spread, l.edit.before(l.pod), at.nodeGroup).certain()
+		isComparable := l.domain.kind == valued || l.domain.kind == unnamed && g.keyFor(spread.key) == zone && g.hasZonesOf(l.to)
+		return isComparable && g.nodes() >= int64(len(places)) && slices.ContainsFunc(places, func(at place) bool {
+			counted := countedBy(spread, l.edit.before(l.pod), at.nodeGroup)
+			lacksOnlyZone := l.domain.kind == unnamed && counted.possible() && slices.Equal(counted.unknowns, []unknown{unknownLabel(zone)}) && !l.pod.selectsZones()
+			return at.domain == l.domain && (counted.certain() || lacksOnlyZone)
 		})
 	})
 }

@@ -47,7 +47,8 @@ type spec struct {
 	classConflict    string                // a key on which its RuntimeClass contradicts its node selector
 	classTolerations placement.Tolerations // what admission adds to a DaemonSet's pods, but not to its template
 
-	actsAs string // the kind of the object that was read, which Kind need not be
+	actsAs       string // the kind of the object that was read, which Kind need not be
+	placeholders string // those of its Object
 
 	controller string // of a Pod, whose like siblings count with it
 	daemonPod  bool   // a live pod of a DaemonSet that was not given
@@ -87,7 +88,7 @@ func (w *Workload) signature(selectedOn map[string]bool) string {
 		w.Kind, w.Pod.Namespace, placement.Labels(w.Pod.NodeSelector).String(), w.Pod.Affinity.String(), w.Pod.Tolerations.String(),
 		strings.Join(labels, ","), s.nodeName, s.scheduler, s.runtimeClass, s.classConflict, s.classTolerations.String(), s.controller,
 		strconv.Itoa(w.Replicas), strconv.FormatBool(s.daemonPod), strconv.FormatBool(s.passing),
-		strings.Join(s.ports, ","), spreadsText(s.spreads), s.storage.text(), s.actsAs, strconv.Itoa(int(w.Unknown)),
+		strings.Join(s.ports, ","), spreadsText(s.spreads), s.storage.text(), s.actsAs, strconv.Itoa(int(w.Unknown)), s.placeholders,
 	}, "\x00"))
 	for _, r := range s.requests {
 		text = strconv.AppendInt(append(syntax.AppendField(append(text, 0), r.name), '='), int64(r.amount), 10)

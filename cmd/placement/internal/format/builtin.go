@@ -65,7 +65,7 @@ func (r *Reading) add(o object.Object, m marked, kind string, as impact.Object) 
 	}
 	m = withoutIrrelevant(m, kind)
 	r.Secret.Spec = r.Secret.Spec || m.at("spec").holdsSecret() || m.at("scheduling").holdsSecret()
-	data, unknown := withoutUnknown(m, kind)
+	data := withoutUnknown(m, kind, &as)
 	if data == nil {
 		return nil
 	}
@@ -73,7 +73,7 @@ func (r *Reading) add(o object.Object, m marked, kind string, as impact.Object) 
 	if err != nil {
 		return err
 	}
-	as.Object, as.Unknown = &runtime.Unknown{Raw: raw}, as.Unknown|unknown
+	as.Object = &runtime.Unknown{Raw: raw}
 	r.Objects = append(r.Objects, as)
 	return nil
 }

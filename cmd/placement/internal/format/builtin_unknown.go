@@ -19,29 +19,33 @@ const (
 	unknownPod       = unknownPlacement | impact.UnknownAmounts
 )
 
-// withoutUnknown returns the known parts of an object, and what the others could
-// change. Leaving a part out only ever asks less of a node. The result is nil for a
+// withoutUnknown returns the known parts of an object, and notes in as what the others
+// could change. Leaving a part out only ever asks less of a node. The result is nil for a
 // volume or class that is not known in full, which then counts as not given.
-func withoutUnknown(m marked, kind string) (data any, unknown impact.Unknown) {
+func withoutUnknown(m marked, kind string, as *impact.Object) (data any) {
 	if !m.unknown.Any() {
-		return m.data, 0
+		return m.data
 	}
 	path, isWorkload := templates[kind]
 	s := scrubber{pod: append(slices.Clone(path), "spec"), isWorkload: isWorkload}
 	data, _ = s.scrub(m, nil)
 	if s.unknown != 0 && (strings.HasPrefix(kind, "PersistentVolume") || strings.HasSuffix(kind, "Class")) {
-		return nil, 0
+		return nil
 	}
 	if known := (marked{data: data}); known.at(s.pod...).data == nil && s.unknown != 0 {
 		data = known.with(literal(map[string]any{}), s.pod...).data
 	}
-	return data, s.unknown
+	slices.Sort(s.placeholders)
+	as.Unknown, as.Placeholders = as.Unknown|s.unknown, strings.Join(s.placeholders, "\n")
+	return data
 }
 
 type scrubber struct {
 	pod        []string // the path of the pods' spec
 	isWorkload bool
-	unknown    impact.Unknown
+
+	unknown      impact.Unknown
+	placeholders []string // the parts that are left out and bear on a pod, as they are written
 }
 
 // scrub returns a copy of the part at a path without what is unknown, and whether anything is left.
@@ -53,7 +57,10 @@ func (s *scrubber) scrub(m marked, path []string) (data any, kept bool) {
 		return identifier(path, text), true
 	}
 	if m.unknown.Whole || s.isIndivisible(m, path) {
-		s.unknown |= s.bearing(path)
+		if bearing := s.bearing(path); bearing != 0 {
+			fields := slices.DeleteFunc(slices.Clone(path), func(step string) bool { return strings.Trim(step, "0123456789") == "" }) // the order of a list means nothing
+			s.unknown, s.placeholders = s.unknown|bearing, append(s.placeholders, fmt.Sprint(fields, m.data))
+		}
 		return nil, false
 	}
 	if list, isList := m.data.([]any); isList {

@@ -37,6 +37,7 @@ func (p *pool) finish(n needs, seen machines) {
 			p.fillAmounts(s, g, seen)
 			if !s.isWritten() {
 				g.UnknownLabels, g.UnknownTaints = append(g.UnknownLabels, s.OpaqueLabels...), g.UnknownTaints || s.OpaqueTaints
+				g.Network = s.network(g)
 				s.addAbsences(g, n)
 				g.Balanced = g.Balanced && len(g.Values(corev1.LabelTopologyZone)) > 1
 				if shown := len(p.nodes) > 0 && (s == p.before || p.keepsMachine); n.plugins && !shown {

@@ -3,6 +3,7 @@ package resolve
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -56,4 +57,21 @@ func (s *side) subnets() string {
 		}
 	}
 	return fmt.Sprintf("%q", named)
+}
+
+// network is equal for groups whose zones follow from the same subnets alone. It is empty for others.
+func (s *side) network(g *declared.Group) string {
+	var named []setting.Texts
+	for _, each := range s.declared.Settings {
+		if each.Role&declared.Subnets != 0 {
+			named = append(named, each.Value)
+		}
+	}
+	isNarrowed := slices.ContainsFunc(slices.Concat(s.declaredKeys(), g.Keys(), g.UnknownLabels), func(key string) bool {
+		return strings.HasSuffix(key, "/zone-id") || strings.HasSuffix(key, "/zone") && g.Values(key) == nil && s.declares(key)
+	})
+	if isNarrowed || !slices.ContainsFunc(named, setting.Texts.Has) || slices.ContainsFunc(named, setting.Texts.IsUnknown) {
+		return ""
+	}
+	return s.subnets()
 }

@@ -150,7 +150,7 @@ func (h history) after() history {
 func (h history) saysTheSame(other history) bool {
 	return slices.EqualFunc(h, other, func(a, b *entry) bool {
 		return a == b || slices.EqualFunc(a.Objects, b.Objects, func(x, y impact.Object) bool {
-			return x.Origin.Part == y.Origin.Part && x.Unknown == y.Unknown && reflect.DeepEqual(x.Object, y.Object)
+			return x.Origin.Part == y.Origin.Part && x.Unknown == y.Unknown && x.Placeholders == y.Placeholders && reflect.DeepEqual(x.Object, y.Object)
 		})
 	})
 }
