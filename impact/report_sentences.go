@@ -23,6 +23,8 @@ func (p *poolChange) says(fact Sentence) Sentence { return say("%s %s", p.text()
 func nodesChange(from *nodeGroup) Sentence {
 	was, now := size(from.pool.before), size(from.pool.after)
 	switch {
+	case now == 0 && from.Drain != nil && from.Drain.None:
+		return say("can make no more nodes")
 	case now == 0:
 		return say("is deleted")
 	case was == unlimited && now < was:

@@ -86,6 +86,9 @@ func TestALimitOf0ClosesANodePool(t *testing.T) {
 	assert.Equal(t, "10", poolsOf(t, "--before", limited("100"), "--after", limited("10")).After[0].Limits.Cpu().String())
 	r := reviewOf(t, "--before", limited("100"), "--after", limited("0"), file(t, deployment("x"), allowsNoEviction("x")))
 	assert.Equal(t, map[string]string{"x": "Stranded"}, r.outcomes(), "it removes no node, so there is no drain to block")
+	text := command("", "review", "-v", "--before", limited("100"), "--after", limited("0"), file(t, deployment("x"))).stdout
+	assert.Contains(t, text, "Pool p can make no more nodes: limits cpu=100 -> cpu=0")
+	assert.NotRegexp(t, "deleted|scaled", text)
 }
 
 func TestWhatKarpenterRefuses(t *testing.T) {

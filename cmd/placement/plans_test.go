@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -214,8 +215,11 @@ func everywhere(args ...string) string {
 		out := command("", append([]string{"review", "-v", "-o", format}, args...)...)
 		all += out.stdout + out.stderr
 	}
-	return all
+	return randomDigits.ReplaceAllString(all, "/")
 }
+
+// Those in the name of a temporary folder could be taken for a leaked number.
+var randomDigits = regexp.MustCompile(`\d+/\d{3}/`)
 
 func TestSensitiveValuesAreUsedAndNeverPrinted(t *testing.T) {
 	group := func(value string) string {

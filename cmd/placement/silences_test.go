@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -93,4 +94,14 @@ func TestWhatARepositoryLeavesOutIsSaid(t *testing.T) {
 	out := command("", "review", "--base", "HEAD", "prod", "new")
 	assert.Equal(t, exitBadInput, out.code)
 	assert.Contains(t, out.stderr, "Application a: its path chart is not in the repository")
+}
+
+func TestARemovedSubmoduleIsNamed(t *testing.T) {
+	st.Files{"pools.yaml": "[{name: p}]", "web.yaml": deployment("web")}.Enter(t)
+	st.Files{"lib/pools.yaml": "[{name: q}]"}.Write(t, ".")
+	st.Commit(t, "lib")
+	st.Commit(t, ".")
+	assert.NotContains(t, reviewOf(t, "--base", "HEAD", ".").notChecked(), "submodule")
+	require.NoError(t, os.RemoveAll("lib"))
+	assert.Contains(t, reviewOf(t, "--base", "HEAD", ".").notChecked(), "the submodule lib")
 }

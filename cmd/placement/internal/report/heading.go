@@ -122,7 +122,7 @@ func (r review) fate(pool string, n int) string {
 	case c.Action == resolve.Updated || c.Action == "":
 		return words.Pick(n, "loses", "lose") + " nodes"
 	default:
-		return verb(c.Action, n)
+		return verb(c, n)
 	}
 }
 

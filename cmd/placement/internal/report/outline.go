@@ -94,11 +94,11 @@ func (r review) findings(keep func(*check.Finding) bool) (kept []*check.Finding)
 // changes says once what happens to several pools alike, as in an upgrade.
 func (r review) changes() []change {
 	alike := groupBy(r.Changes, func(c resolve.Change) [3]string {
-		return [3]string{string(c.Action), strings.Join(c.Settings, "\n"), strings.Join(c.Details, "\n")}
+		return [3]string{verb(c, 1), strings.Join(c.Settings, "\n"), strings.Join(c.Details, "\n")}
 	})
 	return each(alike, func(same []resolve.Change) change {
 		c, pools := same[0], each(same, func(c resolve.Change) string { return c.Pool })
-		headline := compose(words.Pick(len(pools), "Pool %s ", "Pools %s ")+verb(c.Action, len(pools)), join(each(pools, name), " and "))
+		headline := compose(words.Pick(len(pools), "Pool %s ", "Pools %s ")+verb(c, len(pools)), join(each(pools, name), " and "))
 		if len(c.Settings) > 0 {
 			headline = compose("%s: %s", headline, prose(strings.Join(c.Settings, "; ")))
 		}
@@ -107,14 +107,16 @@ func (r review) changes() []change {
 }
 
 // verb says what happens to n pools.
-func verb(action resolve.Action, n int) string {
-	switch action {
-	case resolve.Emptied:
+func verb(c resolve.Change, n int) string {
+	switch {
+	case c.Closes:
+		return "can make no more nodes"
+	case c.Action == resolve.Emptied:
 		return words.Pick(n, "is", "are") + " scaled to 0"
-	case resolve.Rebuilt:
+	case c.Action == resolve.Rebuilt:
 		return words.Pick(n, "gets", "get") + " new nodes"
 	}
-	return words.Pick(n, "is ", "are ") + string(action)
+	return words.Pick(n, "is ", "are ") + string(c.Action)
 }
 
 func (r review) edits() line {

@@ -62,6 +62,7 @@ type Change struct {
 	Details  []string `json:"details,omitempty"`  // each starts with +, - or ~
 
 	Line    int  `json:"-"`
+	Closes  bool `json:"-"` // it is emptied only of the nodes that it could make, and keeps those that run
 	Shrinks bool `json:"-"` // it stays, with fewer nodes
 }
 

@@ -27,7 +27,9 @@ func (p *pool) summary(s Secrets) (Change, bool) {
 		c.Action = Deleted
 		return c, true
 	case len(p.after.Groups) == 0:
-		c.Action = Emptied
+		if c.Action, c.Closes = Emptied, p.after.KeepsNodes; c.Closes {
+			c.Settings = p.changedSettings()
+		}
 		return c, true
 	case p.before == nil:
 		c.Action = Created

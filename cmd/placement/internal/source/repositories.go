@@ -140,6 +140,13 @@ func (r *reading) export(ctx context.Context, p *repository) (err error) {
 	if err := p.git.Export(ctx, base, p.exported); err != nil {
 		return err
 	}
+	removed, err := p.git.RemovedSubmodules(ctx, base)
+	if err != nil {
+		return err
+	}
+	for _, name := range removed {
+		r.sink.Note("What was in the submodule " + p.after.Name(name) + ", which the change removes. Check it out elsewhere, and give it with --before.")
+	}
 	if p.ignored, err = p.git.Ignored(ctx); err != nil {
 		return err
 	}

@@ -29,6 +29,20 @@ func (r *Repository) Export(ctx context.Context, commit, dir string) error {
 	return r.export(ctx, commit, root)
 }
 
+// RemovedSubmodules returns those of a commit that the work tree has no folder for. Export leaves them out.
+func (r *Repository) RemovedSubmodules(ctx context.Context, commit string) (names []string, err error) {
+	entries, err := r.entries(ctx, commit)
+	for _, e := range entries {
+		if e.mode != modeSubmodule {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(r.Top, filepath.FromSlash(e.name))); err != nil {
+			names = append(names, e.name)
+		}
+	}
+	return names, err
+}
+
 // MergeBase returns the commit at which a revision and HEAD part.
 func (r *Repository) MergeBase(ctx context.Context, revision string) (string, error) {
 	commit, err := run(ctx, r.Top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")

@@ -30,7 +30,8 @@ func (m configModule) blocks() map[string]*object.Config {
 	return blocks
 }
 
-// A scope holds a module's variables that may be unknown until the apply.
+// A scope holds a module's variables that may be unknown until the apply. One is true
+// if it is made from a resource.
 type scope map[string]bool
 
 func (m configModule) addBlocks(blocks map[string]*object.Config, prefix string, s scope) {
@@ -42,7 +43,9 @@ func (m configModule) addBlocks(blocks map[string]*object.Config, prefix string,
 	for name, call := range m.Calls {
 		inner := scope{}
 		for variable, expression := range call.Expressions {
-			inner[variable] = !s.isFixed(references(expression))
+			if refs := references(expression); !s.isFixed(refs) {
+				inner[variable] = slices.ContainsFunc(refs, s.isResource)
+			}
 		}
 		call.Module.addBlocks(blocks, prefix+"module."+name+".", inner)
 	}
@@ -59,7 +62,7 @@ func (s scope) block(expressions map[string]any) *object.Config {
 				c.Blocks[name] = append(c.Blocks[name], s.block(inner))
 			}
 		} else if refs := references(expression); !s.isFixed(refs) {
-			c.Attributes[name] = slices.ContainsFunc(refs, isResource)
+			c.Attributes[name] = slices.ContainsFunc(refs, s.isResource)
 		}
 	}
 	return c
@@ -76,17 +79,23 @@ func references(expression any) (refs []string) {
 	return refs
 }
 
+// variableOf returns the variable that a reference starts from, or nothing.
+func variableOf(ref string) string {
+	name, isVariable := strings.CutPrefix(ref, "var.")
+	if !isVariable {
+		return ""
+	}
+	return name[:strings.IndexAny(name+".", ".[")]
+}
+
 func (s scope) isFixed(refs []string) bool {
 	return !slices.ContainsFunc(refs, func(ref string) bool {
-		name, isVariable := strings.CutPrefix(ref, "var.")
-		if end := strings.IndexAny(name, ".["); end >= 0 {
-			name = name[:end]
-		}
-		return !isVariable || s[name]
+		_, varies := s[variableOf(ref)]
+		return varies || variableOf(ref) == ""
 	})
 }
 
-func isResource(ref string) bool {
+func (s scope) isResource(ref string) bool {
 	root, _, _ := strings.Cut(ref, ".")
-	return !slices.Contains([]string{"var", "local", "each", "count", "path", "terraform"}, root)
+	return s[variableOf(ref)] || !slices.Contains([]string{"var", "local", "each", "count", "path", "terraform"}, root)
 }

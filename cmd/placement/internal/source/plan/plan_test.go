@@ -111,7 +111,7 @@ func TestTheConfigurationShowsWhatIsSet(t *testing.T) {
 			"block":[{"refers":{"references":["data.c.d.id"]}}]}}]}}}}}`
 	config := read(t, planOf(`module.m["x\"[0].y"].a.b`, "create", `"after":{}`, configuration)).objects[0].Resource.Config
 	require.NotNil(t, config)
-	assert.Equal(t, map[string]bool{"late": false, "each": false}, config.Attributes)
+	assert.Equal(t, map[string]bool{"late": true, "each": false}, config.Attributes)
 	assert.Equal(t, map[string]bool{"refers": true}, config.Blocks["block"][0].Attributes)
 }
 
