@@ -162,6 +162,9 @@ func (i insufficientResource) aside() string {
 }
 
 func (i insufficientResource) fact(from, _ *nodeGroup) Sentence {
+	if i.has.most == maxAmount {
+		return say("has nodes with an unknown amount of %s", nameText(i.name))
+	}
 	verb := "offers "
 	if i.name == onePod.name {
 		verb = "holds "

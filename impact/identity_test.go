@@ -40,6 +40,7 @@ func TestEveryFieldChangesASignature(t *testing.T) {
 		"Origin": nil, "running": nil, // likewise
 		"Unknown":          func(w *Workload) { w.Unknown = UnknownPods },
 		"actsAs":           func(w *Workload) { w.spec.actsAs = "x" },
+		"placeholders":     func(w *Workload) { w.spec.placeholders = "x" },
 		"Kind":             func(w *Workload) { w.Kind = "x" },
 		"Replicas":         func(w *Workload) { w.Replicas = 2 },
 		"Namespace":        func(w *Workload) { w.Pod.Namespace = "x" },
@@ -90,6 +91,7 @@ func TestEveryFieldChangesAnIdentity(t *testing.T) {
 		"Limits":         func(p *Pool) { p.Limits = corev1.ResourceList{"cpu": resource.MustParse("1")} },
 		"SameUnknowns":   nil, "Nodes": nil, "Drain": nil, // these say nothing of what a node is like
 		"Machines": nil, // differenceOf compares them
+		"Network":  nil, // only a move to another pool reads it
 		"Replaced": func(p *Pool) { p.Replaced = true },
 	}
 	assertEveryField[Pool](t, edits)

@@ -62,9 +62,10 @@ func (t *podTemplate) setEdit() {
 		return
 	}
 	t.leaderGone = false // a new caveat, if anything
-	e := &edit{toleratesLess: slices.ContainsFunc(old.Pod.Tolerations, func(was placement.Toleration) bool {
+	lost := those(old.Pod.Tolerations, func(was placement.Toleration) bool {
 		return !slices.ContainsFunc(t.Pod.Tolerations, func(now placement.Toleration) bool { return was.Equal(now) || includes(now, was) })
-	})}
+	})
+	e := &edit{toleratesLess: len(lost) > 0}
 	var mild []string // they rarely take anything, so they are blamed last
 	note := func(field string, differs, harsh bool) bool {
 		if differs && harsh {
@@ -89,7 +90,8 @@ func (t *podTemplate) setEdit() {
 	}
 	demands := []bool{rules("affinity", apartOn, nearOn), rules("topologySpreadConstraints", spreadOver), rules("ports", portOn)}
 	note("topologySpreadConstraints", len(old.spec.spreads) != len(t.spec.spreads), false)
-	note(fieldTolerations, !old.Pod.Tolerations.Equal(t.Pod.Tolerations) || !old.spec.classTolerations.Equal(t.spec.classTolerations), e.toleratesLess)
+	note(fieldTolerations, !old.Pod.Tolerations.Equal(t.Pod.Tolerations) || !old.spec.classTolerations.Equal(t.spec.classTolerations),
+		slices.ContainsFunc(lost, func(was placement.Toleration) bool { return was.Key != computeClass })) // that one follows the selector
 	note(fieldResources, !slices.Equal(old.spec.requests, t.spec.requests), slices.ContainsFunc(t.spec.requests, func(r request) bool { return r.amount > old.request(r.name) }))
 	note(fieldReplicas, old.Replicas != t.Replicas, t.Replicas > old.Replicas)
 	note("schedulerName", old.spec.scheduler != t.spec.scheduler, true)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	st "github.com/placement/placement/cmd/placement/internal/source/sourcetest"
 )
@@ -84,7 +85,7 @@ func TestWhatIsPinnedIsReadAtItsTagOrCommit(t *testing.T) {
 			}
 			pin("v1.0.0").With(tier("old")).With(pools("old", "new")).Enter(t)
 			st.Git(t, ".", "tag", "v1.0.0")
-			for tag, name := range map[string]string{"app-1.1": "typo", "v2.0.0": "new"} {
+			for tag, name := range map[string]string{"prod-42": "typo", "v2.0.0": "new"} {
 				tier(name).Write(t, ".")
 				st.Commit(t, ".")
 				st.Git(t, ".", "tag", tag)
@@ -102,11 +103,11 @@ func TestWhatIsPinnedIsReadAtItsTagOrCommit(t *testing.T) {
 			assert.Equal(t, 1, r.Workloads)
 			assert.Contains(t, r.notChecked(), "changes since the tag or commit")
 
-			r = change(pools("new").With(pin("v2.0.0")))
+			r = change(pools("new").With(pin("2.0.0")))
 			assert.Empty(t, r.Findings)
 			assert.NotContains(t, r.notChecked(), "tag or commit")
 
-			r = change(pin("app-1.1"))
+			r = change(pin("prod-42"))
 			assert.Equal(t, "Stranded", r.outcomes()["x"])
 			assert.Equal(t, "prod.yaml", r.Findings[0].Source)
 
@@ -114,7 +115,31 @@ func TestWhatIsPinnedIsReadAtItsTagOrCommit(t *testing.T) {
 
 			r = change(tier("typo").With(pin("v3.0.0")))
 			assert.Equal(t, "Stranded", r.outcomes()["x"], "the tag may be made from this change")
-			assert.Contains(t, r.notChecked(), "which the clone lacks")
+			require.Len(t, r.Unread, 1)
+			assert.Contains(t, r.Unread[0].Reason, "lacks its revision v3.0.0")
 		})
 	}
+}
+
+func TestAReportNamesOnlyWhatWasEdited(t *testing.T) {
+	text := func(before, after, rest string) string {
+		return command("", "review", "--before", file(t, before), "--after", file(t, after), file(t, rest)).stdout
+	}
+	of := func(class string) string { return deployment("x", selects("cloud.google.com/compute-class: "+class)) }
+	assert.Contains(t, text(of("c"), of("typo"), computeClass("priorities: [{machineFamily: n2}]")), "edits its nodeSelector:")
+	assert.Contains(t, text("[{name: p, allocatable: {cpu: 8}}]", "[{name: p, allocatable: {cpu: 2}}]", deployment("x")), "~ allocatable cpu 8 -> 2")
+
+	pool := withClass("AKSNodeClass", "")
+	mistyped := text(pool, strings.Replace(pool, "name: default", "name: typo", 1), deployment("x", asks("ephemeral-storage: 50Gi")))
+	assert.Contains(t, mistyped, "~ its node class is not among those given")
+	assert.Contains(t, mistyped, "an unknown amount of ephemeral-storage")
+}
+
+func TestTheChosenClusterMustOutlastTheChange(t *testing.T) {
+	to := func(cluster string) st.Files {
+		return st.Files{"app.yaml": "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: {source: {path: app}, destination: {name: " + cluster + "}}}"}
+	}
+	to("old").With(st.Files{"app/x.yaml": deployment("x"), "pools.yaml": "[{name: p}]"}).Enter(t)
+	to("new").Write(t, ".")
+	assert.Contains(t, command("", "review", "--base", "HEAD", "--cluster", "old", ".").stderr, "give --cluster with one of new")
 }

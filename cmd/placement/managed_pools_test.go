@@ -67,10 +67,13 @@ func TestComputeClass(t *testing.T) {
 func TestThePrioritiesOfAComputeClass(t *testing.T) {
 	const class, pages = "cloud.google.com/compute-class: c", "nodeSystemConfig: {linuxNodeConfig: {hugepageConfig: {hugepage_size2m: 4096}}}"
 	const inA = "priorityDefaults: {location: {zones: [a]}}, "
+	tpus := deployment("x", selects(class), tolerates("google.com/tpu"), asks("google.com/tpu: 4"))
 	gpus := deployment("x", selects(class), tolerates("nvidia.com/gpu"), asks("nvidia.com/gpu: 1"))
 	for _, c := range []struct{ after, workload, want string }{
 		{"priorities: [{spot: true}]", gpus, "Unsure"},
 		{"priorities: [{machineType: n2-standard-8}], whenUnsatisfiable: ScaleUpAnyway", gpus, "Unsure"},
+		{"priorities: [{tpu: {type: tpu-v6e-slice, count: 4}}]", tpus, ""},
+		{"priorities: [{tpu: {type: tpu-v6e-slice, count: 1}}]", tpus, "Stranded"},
 		{"priorities: [{podFamily: general-purpose-arm}]", deployment("x", selects(class+", "+arch+": amd64")), "Stranded"},
 		{"priorities: [{machineType: n2-standard-4}]", deployment("x", selects(class), asks("memory: 10Gi")), ""},
 		{"priorities: [{machineType: n2-standard-4, " + pages + "}]", deployment("x", selects(class), asks("memory: 10Gi")), "Stranded"},
@@ -78,7 +81,7 @@ func TestThePrioritiesOfAComputeClass(t *testing.T) {
 		{inA + "priorities: [{machineFamily: n2}]", deployment("x", selects(class+", "+zone+": b")), "Stranded"},
 		{inA + "priorities: [{machineFamily: n2, location: {locationPolicy: ANY}}]", deployment("x", selects(class+", "+zone+": b")), ""},
 	} {
-		before := computeClass("priorities: [{machineFamily: n2}, {gpu: {type: nvidia-l4, count: 2}}]")
+		before := computeClass("priorities: [{machineFamily: n2}, {gpu: {type: nvidia-l4, count: 2}}, {tpu: {type: tpu-v6e-slice, count: 8}}]")
 		assert.Equal(t, c.want, changing(t, before, computeClass(c.after), c.workload).outcomes()["x"], c.after)
 	}
 }

@@ -68,3 +68,34 @@ func TestANodeDriftsForALabelThatItsTypeLacks(t *testing.T) {
 		assert.Equal(t, want, changing(t, requiring(), disks, deployment("x"), allowsNoEviction("x"), running).outcomes()["x"], instanceType)
 	}
 }
+
+func TestAnotherPlaceholderInANodePool(t *testing.T) {
+	family := withClass("AKSNodeClass", "", allowing("karpenter.azure.com/sku-family", "'${VAR}'"))
+	for _, c := range []struct{ pool, workloads, want string }{
+		{family, deployment("x", asks("cpu: 32")), "Unsure"},
+		{withClass("AKSNodeClass", "osDiskSizeGB: '${VAR}'"), deployment("x", asks("ephemeral-storage: 50Gi")), "Unsure"},
+		{withClass("AKSNodeClass", "imageFamily: '${VAR}'"), together(deployment("x"), allowsNoEviction("x")), "Unsure p"},
+		{withClass("AKSNodeClass", "imageFamily: '${VAR}'"), deployment("x", asks("cpu: 32")), ""},
+	} {
+		assert.Equal(t, c.want, changing(t, c.pool, strings.ReplaceAll(c.pool, "VAR", "NEW"), c.workloads).outcomes()["x"], c.pool)
+		assert.Empty(t, changing(t, c.pool, c.pool, c.workloads).Findings, c.pool)
+	}
+}
+
+func TestTwoDifferentClassesOfOneNameAreAnError(t *testing.T) {
+	first := file(t, withClass("AKSNodeClass", "osDiskSizeGB: 100"), deployment("x"))
+	assert.Zero(t, command("", "check", first, file(t, withClass("AKSNodeClass", "osDiskSizeGB: 100"))).code)
+	assert.Contains(t, command("", "check", first, file(t, withClass("AKSNodeClass", "osDiskSizeGB: 30"))).stderr, "different node classes named default")
+}
+
+func TestANodePoolsOwnBudgetMayKeepItsNodes(t *testing.T) {
+	for fields, want := range map[string]string{
+		`disruption: {budgets: [{nodes: "0"}]}`:                                    "",
+		`disruption: {budgets: [{nodes: "0", reasons: [Empty]}]}`:                  "Blocked p",
+		`disruption: {budgets: [{nodes: "0", schedule: "@daily", duration: 10m}]}`: "Blocked p",
+		`limits: {nodes: 0}`: "Stranded",
+	} {
+		pool := strings.Replace(withClass("AKSNodeClass", "imageFamily: AzureLinux"), "spec: {", "spec: {"+fields+", ", 1)
+		assert.Equal(t, want, changing(t, withClass("AKSNodeClass", ""), pool, deployment("x"), allowsNoEviction("x")).outcomes()["x"], fields)
+	}
+}

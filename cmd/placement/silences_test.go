@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -70,7 +71,7 @@ func TestAVariableNamesOneClusterHoweverItIsSpelled(t *testing.T) {
 }
 
 func TestWhatARepositoryLeavesOutIsSaid(t *testing.T) {
-	const application = "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: {source: {path: chart, targetRevision: v1.0.0}}}"
+	const application = "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: {source: {path: chart, targetRevision: 1.x}}}"
 	guarded := func(api, name string) string {
 		return `{{- if .Capabilities.APIVersions.Has "` + api + `" }}` + "\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: " + name + "}\nspec: {template: {spec: {}}}\n{{- end }}\n"
 	}
@@ -87,7 +88,7 @@ func TestWhatARepositoryLeavesOutIsSaid(t *testing.T) {
 	assert.Equal(t, 2, r.Workloads, "a NodePool shows that its API is there")
 	require.Len(t, r.Unread, 1)
 	assert.Contains(t, r.Unread[0].Reason, "keda.sh/v1alpha1")
-	assert.Contains(t, r.notChecked(), "at the tag or commit")
+	assert.Contains(t, r.notChecked(), "the range of versions")
 	assert.Contains(t, r.notChecked(), "new is not at the merge base")
 
 	st.Git(t, ".", "mv", "chart", "moved")
@@ -104,4 +105,28 @@ func TestARemovedSubmoduleIsNamed(t *testing.T) {
 	assert.NotContains(t, reviewOf(t, "--base", "HEAD", ".").notChecked(), "submodule")
 	require.NoError(t, os.RemoveAll("lib"))
 	assert.Contains(t, reviewOf(t, "--base", "HEAD", ".").notChecked(), "the submodule lib")
+}
+
+func TestAPartialCloneNeedsOnlyTheFilesThatAreRead(t *testing.T) {
+	for changed, want := range map[string]int{"prod/logo.png": 0, "other/web.yaml": 0, "prod/pools.yaml": exitBadInput, "base/web.yaml": exitBadInput} {
+		t.Run(changed, func(t *testing.T) {
+			files := st.Files{
+				"prod/logo.png": "a", "prod/pools.yaml": "[{name: p}]", "prod/apps/kustomization.yaml": "resources: [../../base/web.yaml]",
+				"base/web.yaml": deployment("web"), "other/web.yaml": deployment("other"),
+			}
+			files.Enter(t)
+			st.Files{changed: files[changed] + "\n# edited"}.Write(t, ".")
+			st.Commit(t, ".")
+			st.Git(t, ".", "config", "uploadpack.allowFilter", "true")
+			top, err := os.Getwd()
+			require.NoError(t, err)
+			t.Chdir(t.TempDir())
+			t.Setenv("GIT_NO_LAZY_FETCH", "0") // the clone's own checkout fetches
+			st.Git(t, ".", "clone", "--filter=blob:none", "file://"+top, ".")
+
+			out := command("", "review", "--base", "HEAD~1", "prod")
+			assert.Equal(t, want, out.code, out.stderr)
+			assert.Equal(t, want != 0, strings.Contains(out.stderr, "the clone lacks "+changed), out.stderr)
+		})
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/placement/placement"
 	"github.com/placement/placement/cmd/placement/internal/declared"
@@ -28,12 +29,13 @@ type ComputeClass struct {
 // A Priority is one sort of node that a ComputeClass may ask for.
 type Priority struct {
 	Family, Type, GPU, TPU, DiskType setting.Text
-	PodFamily                        setting.Text
+	TPUTopology, PodFamily           setting.Text
 	Zones                            setting.Texts
 	Spot, FlexStart                  setting.Flag
 	SharesGPUs                       bool
 
 	MinCores, MinMemoryGB int
+	TPUs                  int // on each node
 	Settings              machine.Settings
 	Secret                bool // any of it is
 
@@ -86,6 +88,7 @@ func (c ComputeClass) group(p Priority, n declared.Needs) (g declared.Group, unk
 	g.State(machine.GKEAccelerator, p.GPU) // with none, and no machine either, a pod's own request may decide
 	if key := gkePrefix + "gke-tpu-accelerator"; !p.TPU.IsAbsent() {
 		g.State(key, p.TPU)
+		g.State(gkePrefix+"gke-tpu-topology", p.TPUTopology)
 	} else if p.Family.IsAbsent() && p.Type.IsAbsent() {
 		g.Lacks(key)
 	}
@@ -109,6 +112,9 @@ func (c ComputeClass) group(p Priority, n declared.Needs) (g declared.Group, unk
 			return fits
 		})
 	}
+	if p.TPUs > 0 && g.Machines == nil {
+		g.Resources, g.Allocatable = []string{tpu}, corev1.ResourceList{tpu: *resource.NewQuantity(int64(p.TPUs), resource.DecimalSI)}
+	}
 
 	taint := func(condition bool, key, value string) {
 		if condition {
@@ -116,7 +122,7 @@ func (c ComputeClass) group(p Priority, n declared.Needs) (g declared.Group, unk
 		}
 	}
 	taint(hasGPU, gpu, "present")
-	taint(p.TPU.Has(), "google.com/tpu", "present")
+	taint(p.TPU.Has(), tpu, "present")
 	taint(slices.Equal(g.Values(corev1.LabelArchStable), []string{arm64}) && c.ArchitectureTaint.Value != "NONE", corev1.LabelArchStable, arm64)
 	g.UnknownTaints = p.FlexStart.Value || slices.ContainsFunc([]setting.Text{p.Family, p.Type, p.GPU, p.TPU, c.Sandbox}, setting.Text.IsUnknown)
 	p.addOwn(&g)

@@ -18,6 +18,8 @@ import (
 	"github.com/placement/placement/platform"
 )
 
+const tpu = "google.com/tpu"
+
 // GKEGPUTaint is the taint that GKE may add to a pool with GPUs.
 var GKEGPUTaint = placement.Taint{Key: gpu, Value: "present", Effect: placement.NoSchedule}
 
@@ -150,7 +152,7 @@ func (k GKEPool) machine(s *declared.Shape, g *declared.Group) {
 }
 
 func (k GKEPool) accelerators(s *declared.Shape, g *declared.Group) {
-	const tpu, gpuLabel, tpuLabel, topologyLabel = "google.com/tpu", machine.GKEAccelerator, gkePrefix + "gke-tpu-accelerator", gkePrefix + "gke-tpu-topology"
+	const gpuLabel, tpuLabel, topologyLabel = machine.GKEAccelerator, gkePrefix + "gke-tpu-accelerator", gkePrefix + "gke-tpu-topology"
 	from := k.MachineType.Certain().With(k.GPU.Type.Mark)
 	if from.IsUnknown() && !k.GPU.Type.Has() {
 		g.UnknownLabels = append(g.UnknownLabels, gpuLabel, tpuLabel, topologyLabel)

@@ -30,6 +30,8 @@ type NodePool struct {
 	Size        setting.Number
 	Limits      setting.Of[corev1.ResourceList]
 	GracePeriod setting.Of[time.Duration] // terminationGracePeriod
+	NoNodes     bool                      // its limit of nodes is 0
+	NeverDrifts bool                      // its own budget keeps the nodes that it would replace
 }
 
 // A NodeRequirement is a requirement of a NodePool. An unknown one has at most its key.
@@ -51,6 +53,7 @@ func (np NodePool) Kind() declared.Kind {
 // Describe says what Karpenter makes of the NodePool.
 func (np NodePool) Describe(p *declared.Pool, n declared.Needs) declared.Shape {
 	s := declared.Shape{Rules: platform.Karpenter.Rules(), OnDelete: np.drain(), OnReplace: np.drain()}
+	s.OnReplace.None = np.NeverDrifts
 	s.Problems = slices.Concat(np.startupProblems(p), np.requirementProblems())
 	g, possible := np.required(p)
 	for _, r := range np.Requirements {
@@ -167,7 +170,7 @@ func (np NodePool) affords(t machine.Type) bool {
 }
 
 func (np NodePool) isClosed() bool {
-	return slices.ContainsFunc([]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory}, func(name corev1.ResourceName) bool {
+	return np.NoNodes || slices.ContainsFunc([]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory}, func(name corev1.ResourceName) bool {
 		limit, limited := np.Limits.Value[name]
 		return limited && limit.IsZero()
 	})

@@ -30,6 +30,7 @@ const (
 	Computed                   // a provider fills it in, so the report mentions only a new value that is known
 	Minor                      // it is a version, and dropping its patch number changes nothing
 	Widens                     // it is a list, and more entries replace no node and lose no zone
+	Reopens                    // it stands for placeholders, so the machines and their nodes may be others
 )
 
 // Settings lists a pool's settings, in the order to show them.

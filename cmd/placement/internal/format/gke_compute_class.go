@@ -57,6 +57,7 @@ func readPriority(r, defaults setting.Reader) cloud.Priority {
 		Family: r.Get("machineFamily").Text(), Type: r.Get("machineType").Text(), GPU: r.Get("gpu", "type").Text(), TPU: r.Get("tpu", "type").Text(),
 		DiskType: r.Get("storage", "bootDiskType").Text(), Zones: either("location").Get("zones").Texts(), PodFamily: r.Get("podFamily").Text(),
 		Spot: r.Get("spot").Flag(), FlexStart: r.Get("flexStart", "enabled").Flag(), SharesGPUs: !r.Get("gpu", "gpuSharing").IsEmpty(),
+		TPUs: r.Get("tpu", "count").Number().Value, TPUTopology: r.Get("tpu", "topology").Text(),
 		MinCores: r.Get("minCores").Number().Value, MinMemoryGB: r.Get("minMemoryGb").Number().Value,
 		Labels: readLabels(r.Get("nodeLabels")), Taints: readTaints(r.Get("taints")), Secret: r.Mark().With(defaults.Mark()).Secret,
 	}

@@ -2,6 +2,7 @@ package format
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -30,8 +31,11 @@ func readNodePool(from *entry) []*declared.Pool {
 	for _, r := range nodes.Get("requirements").List() {
 		np.Requirements = append(np.Requirements, readNodeRequirement(r))
 	}
+	addPlaceholders(&p.Settings, "its requirements", nodes.Get("requirements"))
 	np.Class = readNodeClass(from, p, nodes, cloud.ProviderOf(np.Requirements))
 	np.Size = spec.Get("replicas").Number().Else(spec.Get("limits", "nodes").Number())
+	np.NoNodes = spec.Get("replicas").IsNull() && spec.Get("limits", "nodes").Text().Value == "0"
+	np.NeverDrifts = slices.ContainsFunc(spec.Get("disruption", "budgets").List(), stopsDrift)
 	np.Limits = readLimits(p, spec.Get("limits"))
 
 	// All of the template but its requirements is in the hash that Karpenter compares its nodes with.
@@ -51,6 +55,13 @@ func readNodePool(from *entry) []*declared.Pool {
 	}
 	p.Spec = np
 	return []*declared.Pool{p}
+}
+
+// stopsDrift reports whether a NodePool's own budget lets no drifted node go, at any hour.
+func stopsDrift(budget setting.Reader) bool {
+	reasons := budget.Get("reasons").Texts()
+	return strings.TrimSuffix(budget.Get("nodes").Text().Value, "%") == "0" && budget.Get("schedule").IsNull() &&
+		(reasons.IsAbsent() || slices.Contains(reasons.Value, "Drifted"))
 }
 
 func readNodeRequirement(entry setting.Reader) (r cloud.NodeRequirement) {

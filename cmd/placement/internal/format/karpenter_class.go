@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -85,6 +86,9 @@ func readNodeClass(from *entry, p *declared.Pool, nodes setting.Reader, likely m
 	}
 
 	spec := class.Get("spec")
+	if twin := from.find(f.Type, class.contradicts); twin != nil && from.side == object.After {
+		from.Refuse(fmt.Errorf("%s and %s declare different node classes named %s; a review is of one cluster, so leave one out with --exclude", class.Origin, twin.Origin, c.Name))
+	}
 	f.read(spec, &c)
 	readKubelet(nodes.Get("kubelet"), &c)
 	f.addSettings(&p.Settings, spec)

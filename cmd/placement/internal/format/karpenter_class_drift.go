@@ -34,6 +34,7 @@ func (f classFormat) addSettings(s *declared.Settings, spec setting.Reader) {
 		s.Texts(f.Kind+" "+field, partsOf(f.Kind+" "+field, spec.Get(field)), role)
 	}
 	add(f.subnets, role)
+	addPlaceholders(s, "its node class", spec)
 	for _, field := range f.rolls {
 		add(field, declared.Rolls|declared.Digest)
 	}
@@ -67,4 +68,13 @@ func digest(r setting.Reader) setting.Text {
 		return r.Verbatim()
 	}
 	return r.Digest()
+}
+
+// addPlaceholders adds a setting that changes with those in a part, since their values then may.
+func addPlaceholders(s *declared.Settings, where string, r setting.Reader) {
+	var written setting.Text
+	if found := r.Placeholders(); found != (setting.Reader{}).Placeholders() {
+		written = setting.Is(found)
+	}
+	s.Text("a placeholder in "+where, written, declared.Reopens|declared.Digest|declared.Computed)
 }

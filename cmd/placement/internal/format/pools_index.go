@@ -108,6 +108,12 @@ func (e *entry) named(t object.Type, name string, side object.Sides) *entry {
 	return now
 }
 
+// contradicts reports whether another object has e's name and rank, and another spec.
+func (e *entry) contradicts(other *entry) bool {
+	return other.Metadata.Name == e.Metadata.Name && Rank(other.Object) == Rank(e.Object) && other.Input != object.FromPlan &&
+		!bytes.Equal(other.Get("spec").JSON(), e.Get("spec").JSON())
+}
+
 // IsTheChange reports whether an argument's object is only a copy of one in --after,
 // and so says nothing of the side before.
 func IsTheChange(argument, after *object.Object) bool {

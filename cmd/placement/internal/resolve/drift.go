@@ -31,7 +31,15 @@ func (p *pool) findDrifted() {
 		}
 		some, all = p.drifted != nil, len(p.drifted) == len(p.nodes)
 	}
+	if p.isReopened() && !all {
+		some, p.drifted = true, nil
+	}
 	p.drifts, p.driftsPartly = some, some && !all
+}
+
+// isReopened reports whether the pool has a placeholder that it did not have.
+func (p *pool) isReopened() bool {
+	return slices.ContainsFunc(p.edits, func(e declared.Edit) bool { return e.Role&declared.Reopens != 0 && e.Value.Has() })
 }
 
 // keepRunningNodes is for a pool that makes nodes to order. A limit stops new nodes and
@@ -57,6 +65,7 @@ func (p *pool) keepRunningNodes() {
 	p.after.edit(func(g *declared.Group) {
 		if _, drifts := p.After.Spec.(declared.Drifter); drifts && g.Drain != nil && p.before.OnDelete.By != "" {
 			*g.Drain = p.before.OnDelete // a node keeps the grace period that it was made with
+			g.Drain.None = p.after.OnReplace.None
 		}
 		if g.Drain != nil && p.driftsPartly {
 			g.Drain.Partly, g.Drain.Nodes = true, slices.Clone(p.drifted)

@@ -68,7 +68,10 @@ func (p *pool) doubtLostAmounts(n needs) {
 		if lostClass {
 			none[corev1.ResourcePods] = resource.Quantity{}
 		}
-		if n.Requested[string(disk)] && p.replacesNodes() && !countsDisk(*g) && slices.ContainsFunc(p.before.groups(), countsDisk) && !p.after.isWritten() {
+		if p.isReopened() && slices.ContainsFunc(g.UnknownLabels, isOfSize) {
+			none[corev1.ResourceCPU], none[corev1.ResourceMemory] = resource.Quantity{}, resource.Quantity{}
+		}
+		if n.Requested[string(disk)] && p.replacesNodes() && !countsDisk(*g) && (slices.ContainsFunc(p.before.groups(), countsDisk) || p.isReopened()) && !p.after.isWritten() {
 			none[disk] = resource.Quantity{}
 		}
 		if len(none) == 0 {
@@ -87,6 +90,11 @@ func (p *pool) doubtLostAmounts(n needs) {
 			g.Machines[i] = &doubted
 		}
 	})
+}
+
+// isOfSize reports whether a requirement on a label may decide how large a machine is.
+func isOfSize(key string) bool {
+	return key == declared.AnyLabel || strings.Contains(key, "/instance-") || strings.Contains(key, "/sku-")
 }
 
 // hasSameUnknowns reports whether all that is unknown of the pool after the change is

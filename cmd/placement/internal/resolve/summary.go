@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,7 +40,10 @@ func (p *pool) summary(s Secrets) (Change, bool) {
 		c.Action = Rebuilt
 	}
 	c.Settings, c.Shrinks = p.changedSettings(), p.shrinks()
-	c.Details = slices.Compact(slices.Concat(p.changedTaints(s), p.changedLabels(s), p.changedSize(s)))
+	c.Details = slices.Compact(slices.Concat(p.changedTaints(s), p.changedLabels(s), p.changedSize(s), p.changedAmounts()))
+	if p.After.ClassInDoubt {
+		c.Details = slices.Insert(c.Details, 0, "~ its node class is not among those given")
+	}
 	return c, c.Action != Updated || c.Settings != nil || c.Details != nil || p.after.isWritten()
 }
 
@@ -206,4 +210,18 @@ func (p *pool) changedSize(s Secrets) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("~ maximum nodes %s -> %s", text(p.before, was), text(p.after, now))}
+}
+
+// changedAmounts is for a pool in a list, whose owner writes what its nodes offer.
+func (p *pool) changedAmounts() (lines []string) {
+	if !p.after.isWritten() || len(p.before.groups()) != 1 || len(p.after.Groups) != 1 {
+		return nil
+	}
+	was, now := p.before.Groups[0].Allocatable, p.after.Groups[0].Allocatable
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		if old, listed := was[name]; listed && old.Cmp(now[name]) != 0 {
+			lines = append(lines, fmt.Sprintf("~ allocatable %s %s -> %s", name, &old, now.Name(name, "")))
+		}
+	}
+	return lines
 }

@@ -75,6 +75,9 @@ func uncheckedPools(pools []*pool, s Secrets) (lines []string) {
 		if p.after.kind.ToOrder && p.replacesNodes() && slices.ContainsFunc(p.nodes, func(n *corev1.Node) bool { return n.Annotations["karpenter.sh/do-not-disrupt"] == "true" }) {
 			own = append(own, "Karpenter will not replace its Nodes that have the annotation karpenter.sh/do-not-disrupt.")
 		}
+		if p.replacesNodes() && p.after.OnReplace.None {
+			own = append(own, "its disruption budget of 0 keeps the old nodes, so their drain is not checked.")
+		}
 		for _, note := range own {
 			if about[note] == nil {
 				notes = append(notes, note)

@@ -27,6 +27,7 @@ type repository struct {
 	before, after *tree.Tree      // the same, but for the one that --base is of
 	exported      string          // the top of before, if that is another
 	ignored       []string
+	lacking       []string // the files of before that a partial clone does not have, and that are empty there
 	revisions     sync.Map // from a tag or commit to its func() *tree.Tree
 }
 
@@ -57,7 +58,10 @@ func (r *reading) revision(ctx context.Context, p *repository, name string) *tre
 	}
 	export, _ := p.revisions.LoadOrStore(name, sync.OnceValue(func() *tree.Tree {
 		dir, err := os.MkdirTemp(r.temp, "revision")
-		if err != nil || p.git.Export(ctx, name, dir) != nil {
+		if err != nil {
+			return nil
+		}
+		if lacking, err := p.git.Export(ctx, name, dir); err != nil || lacking != nil {
 			return nil
 		}
 		return tree.New(tree.Folder{
@@ -137,7 +141,7 @@ func (r *reading) export(ctx context.Context, p *repository) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := p.git.Export(ctx, base, p.exported); err != nil {
+	if p.lacking, err = p.git.Export(ctx, base, p.exported); err != nil {
 		return err
 	}
 	removed, err := p.git.RemovedSubmodules(ctx, base)
@@ -151,6 +155,28 @@ func (r *reading) export(ctx context.Context, p *repository) (err error) {
 		return err
 	}
 	p.before = r.newTree(p.exported, p.after.Name).With(p.after, p.ignored)
+	return nil
+}
+
+// checkLacking refuses a review that needed a file which the clone lacks at the base.
+func (r *reading) checkLacking(ctx context.Context, before *graph) error {
+	needed := map[string]bool{}
+	for at := range before.used {
+		needed[at.disk] = true
+	}
+	for _, f := range r.roots {
+		needed[f.file.Disk] = true
+	}
+	for _, typed := range r.Values {
+		if p, name, err := r.place(ctx, typed); err == nil {
+			needed[filepath.Join(p.exported, name)] = true
+		}
+	}
+	for _, name := range r.main.lacking {
+		if f, _ := r.main.before.Stat(name); needed[f.Disk] || len(r.Render) > 0 && !f.Excluded {
+			return fmt.Errorf("--base: %w", git.Lacks(name))
+		}
+	}
 	return nil
 }
 

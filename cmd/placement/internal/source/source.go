@@ -65,6 +65,9 @@ func Read(ctx context.Context, o Options, sink object.Sink) error {
 	if err := before.expand(ctx); err != nil {
 		return err
 	}
+	if err := r.checkLacking(ctx, before); err != nil {
+		return err
+	}
 	after.retire(before)
 	if err := after.expand(ctx); err != nil {
 		return err

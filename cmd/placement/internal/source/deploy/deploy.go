@@ -197,6 +197,9 @@ func Require(files *tree.Tree, name string) error {
 	case f.Excluded:
 		return errExcluded
 	case err != nil:
+		if top, _ := files.Stat("."); top.Pulled {
+			name = files.Name(name) // which says where it was looked for
+		}
 		return &lack.Error{Reason: "its path " + name + " is not in the repository", IsMissing: true}
 	}
 	return nil

@@ -9,38 +9,49 @@ import (
 	"strings"
 
 	"github.com/placement/placement/cmd/placement/internal/object"
+	"github.com/placement/placement/cmd/placement/internal/source/lack"
 	"github.com/placement/placement/cmd/placement/internal/source/limit"
 	"github.com/placement/placement/cmd/placement/internal/source/tree"
 )
 
-// A branch, a range of versions and a tag such as "stable" all move on to the change,
-// so the work tree stands for them. These stay where they are.
 var (
-	fixedTag = regexp.MustCompile(`^(refs/tags/)?([\w./-]*[/_-])?v?\d+(\.\d+)+([-+][\w.+-]*)?$`)
-	commit   = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+	plainName = regexp.MustCompile(`^\w[\w./+-]*$`)
+	commit    = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+	surelyTag = regexp.MustCompile(`^refs/tags/|^v?\d+\.\d+\.\d+`) // any other name may be a branch
+	versions  = regexp.MustCompile(`[*<>^~|]|\.[xX]$`)
 )
 
-const (
-	absentPinNote = "The files at the tag or commit, which the clone lacks and for which the work tree's were read,"
-	unpinnedNote  = "What the work tree changes since the tag or commit"
-)
-
-// at returns this repository's files at a revision.
+// at returns this repository's files at a revision. A branch and a range of versions
+// move on to the change, so the work tree stands for them.
 func (j *Job) at(ctx context.Context, url, revision string) *tree.Tree {
+	if versions.MatchString(revision) {
+		j.Note("The newest release, as the work tree was read for the range of versions")
+	}
+	if j.ignoresPins || revision == "HEAD" || !plainName.MatchString(revision) || versions.MatchString(revision) {
+		return j.Files
+	}
+	tag := strings.TrimPrefix(revision, "refs/tags/")
+	files := j.Revision(ctx, "refs/tags/"+tag)
 	switch {
-	case j.ignoresPins:
-		return j.Files
-	case fixedTag.MatchString(revision):
-		revision = "refs/tags/" + strings.TrimPrefix(revision, "refs/tags/")
-	case !commit.MatchString(revision):
+	case files != nil:
+	case commit.MatchString(revision):
+		files = j.Revision(ctx, revision)
+	case surelyTag.MatchString(revision):
+		files = j.Revision(ctx, "refs/tags/v"+tag) // as Flux's semver finds it
+	default:
 		return j.Files
 	}
-	files := j.Revision(ctx, revision)
+	absent := &lack.Error{Reason: "the clone lacks its revision " + tag + ", so the work tree was read in its place"}
 	if files == nil && url != "" {
-		files, _ = j.Pull.Git(ctx, "", url, revision) // a tag may be made only after the merge
+		var err error
+		if files, err = j.Pull.Git(ctx, "", url, revision); err != nil {
+			absent.Remedy = lack.In(err).Remedy
+		}
 	}
-	if files == nil {
-		j.Note(absentPinNote)
+	if files == nil { // a tag may be made only after the merge
+		if !slices.ContainsFunc(j.Unread, func(u object.Unread) bool { return u.Reason == absent.Reason }) {
+			_ = j.Try(absent) // which records it
+		}
 		return j.Files
 	}
 	j.isPinned = true
@@ -56,6 +67,6 @@ func (j *Job) claimWorkTree(ctx context.Context, fresh Job, follow Follower) {
 	if errors.Is(fresh.Err, limit.ErrRunaway) {
 		j.Err = fresh.Err
 	} else if !slices.EqualFunc(j.Objects, fresh.Objects, isSame) {
-		j.Note(unpinnedNote)
+		j.Note("What the work tree changes since the tag or commit")
 	}
 }

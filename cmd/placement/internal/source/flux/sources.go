@@ -111,6 +111,9 @@ func locate(ctx context.Context, j *deploy.Job, what string, r reference, name s
 	case r.Kind != "GitRepository" && !j.Is(s.URL):
 		return a, lack.Errorf("%s is in %s %s, which is not downloaded", what, r.Kind, r.Name)
 	}
+	if s.Ref.Tag != "" {
+		s.Ref.Tag = "refs/tags/" + s.Ref.Tag
+	}
 	revision := cmp.Or(s.Ref.Commit, s.Ref.Name, s.Ref.SemVer, s.Ref.Tag, s.Ref.Branch)
 	if a.ignore = s.Ignore; len(s.Include) == 0 {
 		a.Tree, err = j.Locate(ctx, what, s.URL, revision, name)

@@ -19,11 +19,12 @@ const fetchAll = `fetch the history first: "fetch-depth: 0" for actions/checkout
 
 // Export writes into an empty directory the files of a commit, as they are stored: no
 // attribute or filter applies. What the work tree leaves out, by a sparse checkout or
-// a submodule that is not checked out, is left out here too.
-func (r *Repository) Export(ctx context.Context, commit, dir string) error {
+// a submodule that is not checked out, is left out here too. It returns the files that a
+// partial clone lacks, and writes them empty.
+func (r *Repository) Export(ctx context.Context, commit, dir string) (lacking []string, err error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = root.Close() }()
 	return r.export(ctx, commit, root)
@@ -66,19 +67,26 @@ const (
 )
 
 // An entry is a file, a link or a submodule.
-type entry struct{ mode, id, name string }
+type entry struct {
+	mode, id, name string
+	isAbsent       bool
+}
 
-func (r *Repository) export(ctx context.Context, commit string, root *os.Root) error {
+func (r *Repository) export(ctx context.Context, commit string, root *os.Root) (lacking []string, err error) {
 	entries, err := r.entries(ctx, commit)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var files, links []entry
 	for _, e := range entries {
 		switch e.mode {
 		case modeSubmodule:
-			if err := r.exportSubmodule(ctx, e, root); err != nil {
-				return fmt.Errorf("submodule %s: %w", e.name, err)
+			inner, err := r.exportSubmodule(ctx, e, root)
+			if err != nil {
+				return nil, fmt.Errorf("submodule %s: %w", e.name, err)
+			}
+			for _, name := range inner {
+				lacking = append(lacking, path.Join(e.name, name))
 			}
 		case modeLink:
 			links = append(links, e)
@@ -86,7 +94,31 @@ func (r *Repository) export(ctx context.Context, commit string, root *os.Root) e
 			files = append(files, e)
 		}
 	}
-	return r.writeBlobs(ctx, append(files, links...), root) // so that no file is written through a link
+	absent, err := r.absentBlobs(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	for i, e := range files {
+		if files[i].isAbsent = absent[e.id]; absent[e.id] {
+			lacking = append(lacking, e.name)
+		}
+	}
+	return lacking, r.writeBlobs(ctx, append(files, links...), root) // so that no file is written through a link
+}
+
+// absentBlobs asks first, since git gives up on a batch at one that a partial clone lacks.
+func (r *Repository) absentBlobs(ctx context.Context, commit string) (map[string]bool, error) {
+	listed, err := run(ctx, r.Top, "rev-list", "--objects", "--quiet", "--no-walk", "--missing=print", "--end-of-options", commit, "--")
+	absent := map[string]bool{}
+	for line := range strings.FieldsSeq(listed) {
+		absent[strings.TrimPrefix(line, "?")] = true
+	}
+	return absent, err
+}
+
+// Lacks returns the error for a file that is needed, and that Export could not write.
+func Lacks(name string) error {
+	return fmt.Errorf(`the clone lacks %s as it was at the base; if it is partial, clone it with no filter and "fetch-depth: 0"`, name)
 }
 
 func (r *Repository) entries(ctx context.Context, commit string) ([]entry, error) {
@@ -113,26 +145,26 @@ func (r *Repository) entries(ctx context.Context, commit string) ([]entry, error
 			return nil, fmt.Errorf("commit %s has a path that git would not check out: %q", commit, name)
 		}
 		if !sparse[name] {
-			entries = append(entries, entry{fields[0], fields[2], name})
+			entries = append(entries, entry{mode: fields[0], id: fields[2], name: name})
 		}
 	}
 	return entries, nil
 }
 
-func (r *Repository) exportSubmodule(ctx context.Context, e entry, root *os.Root) error {
+func (r *Repository) exportSubmodule(ctx context.Context, e entry, root *os.Root) (lacking []string, err error) {
 	if err := root.MkdirAll(e.name, 0o755); err != nil {
-		return err
+		return nil, err
 	}
 	module := r.submodule(e.name)
 	if module == nil {
-		return nil
+		return nil, nil
 	}
 	if _, err := run(ctx, module.Top, "cat-file", "-e", e.id); foundNothing(err) {
-		return fmt.Errorf("it lacks the commit %s that it had at the base; %s", e.id, fetchAll)
+		return nil, fmt.Errorf("it lacks the commit %s that it had at the base; %s", e.id, fetchAll)
 	}
 	inner, err := root.OpenRoot(e.name)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = inner.Close() }()
 	return module.export(ctx, e.id, inner)
@@ -142,7 +174,9 @@ func (r *Repository) exportSubmodule(ctx context.Context, e entry, root *os.Root
 func (r *Repository) writeBlobs(ctx context.Context, entries []entry, root *os.Root) error {
 	var ids strings.Builder
 	for _, e := range entries {
-		ids.WriteString(e.id + "\n")
+		if !e.isAbsent {
+			ids.WriteString(e.id + "\n")
+		}
 	}
 	running, stop := context.WithCancel(ctx)
 	defer stop()
@@ -175,10 +209,13 @@ func (r *Repository) writeBlobs(ctx context.Context, entries []entry, root *os.R
 const maxLink = 4096
 
 func writeBlob(blobs *bufio.Reader, e entry, root *os.Root) error {
+	if e.isAbsent {
+		return writeFile(root, e, blobs, 0)
+	}
 	header, _ := blobs.ReadString('\n') // without one, the size cannot be parsed
 	size, err := strconv.ParseInt(strings.TrimSpace(strings.TrimPrefix(header, e.id+" blob ")), 10, 64)
 	if err != nil {
-		return fmt.Errorf(`the clone lacks %s as it was at the base; if it is partial, clone it with no filter and "fetch-depth: 0"`, e.name)
+		return Lacks(e.name)
 	}
 	if e.mode == modeLink {
 		target := make([]byte, min(size, maxLink))

@@ -70,7 +70,11 @@ func exportBase(t *testing.T, r *git.Repository, revision, dir string) error {
 	if err != nil {
 		return err
 	}
-	return r.Export(t.Context(), base, dir)
+	lacking, err := r.Export(t.Context(), base, dir)
+	if lacking != nil {
+		return git.Lacks(lacking[0])
+	}
+	return err
 }
 
 func TestOpenFindsTheTopAndTheRemotes(t *testing.T) {
@@ -123,7 +127,7 @@ func TestExportStaysInItsDirectory(t *testing.T) {
 	for _, revision := range []string{"dots", "git", "link"} {
 		dir := filepath.Join(t.TempDir(), "in")
 		require.NoError(t, os.Mkdir(dir, 0o700))
-		require.Error(t, r.Export(t.Context(), revision, dir), revision)
+		require.Error(t, exportBase(t, r, revision, dir), revision)
 		assert.NoFileExists(t, filepath.Join(dir, "..", "a"), revision)
 	}
 }
