@@ -23,8 +23,9 @@ type header struct {
 type present bool
 
 func (p *present) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	*p = d.PeekKind() != jsontext.KindNull
-	return d.SkipValue()
+	value, err := d.ReadValue() // SkipValue goes token by token, which is slower
+	*p = value.Kind() != jsontext.KindNull
+	return err
 }
 
 func (h header) isNamed() bool { return h.Metadata.Name != "" || h.Metadata.GenerateName != "" }

@@ -108,6 +108,9 @@ func (f *file) readJSON(r io.Reader, line int) error {
 // than half of what kubectl prints, and json.Compact takes several times as long.
 func unindent(buffer, text []byte) []byte {
 	for line := range bytes.Lines(text) {
+		for len(line) > 8 && string(line[:8]) == "        " {
+			line = line[8:]
+		}
 		buffer = append(buffer, bytes.TrimSpace(line)...)
 	}
 	return buffer

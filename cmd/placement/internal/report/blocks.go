@@ -73,6 +73,18 @@ func (e entry) causes() (causes []impact.Cause) {
 	return distinct(causes, itself)
 }
 
+// causesText is equal for the same causes, but for the name of one pool.
+func causesText(causes []impact.Cause, anyPool string) string {
+	var text strings.Builder
+	for _, c := range causes {
+		if c.Pool == anyPool {
+			c.Pool = ""
+		}
+		text.WriteString(string(c.Kind) + "\x00" + c.Pool + "\x00" + c.Detail + "\x00")
+	}
+	return text.String()
+}
+
 func entriesOf(findings []*check.Finding) []entry {
 	type key struct {
 		item
@@ -81,16 +93,8 @@ func entriesOf(findings []*check.Finding) []entry {
 		why     string
 	}
 	alike := groupBy(findings, func(f *check.Finding) key {
-		var why strings.Builder
-		for _, c := range f.Causes {
-			if c.Pool == f.Pool {
-				c.Pool = ""
-			}
-			fmt.Fprintln(&why, c)
-		}
-		why.WriteString(f.Tolerations.String())
-		why.WriteString(shapeOf(f.Sentences, impact.PhrasePool))
-		return key{itemOf(f), f.Outcome, f.AfterSeconds, why.String()}
+		why := causesText(f.Causes, f.Pool) + f.Tolerations.String() + shapeOf(f.Sentences, impact.PhrasePool)
+		return key{itemOf(f), f.Outcome, f.AfterSeconds, why}
 	})
 	return each(alike, func(same []*check.Finding) entry {
 		return distinct(same, func(f *check.Finding) string { return f.Pool })
@@ -105,7 +109,7 @@ func (r review) blocks() []block {
 		doubt       impact.Outcome
 	}
 	blocks := each(groupBy(entriesOf(r.listed()), func(e entry) key {
-		k := key{causes: fmt.Sprintf("%q", e.causes()), fix: e[0].Tolerations.String()}
+		k := key{causes: causesText(e.causes(), ""), fix: e[0].Tolerations.String()}
 		if isDoubt(e[0].Outcome) {
 			k.doubt = e[0].Outcome
 		}
@@ -124,7 +128,7 @@ func isDoubt(outcome impact.Outcome) bool {
 
 func (r review) block(entries []entry) (b block) {
 	listed := map[item]bool{}
-	for _, alike := range groupBy(entries, func(e entry) string { return fmt.Sprintf("%s %q", e[0].Outcome, e.pools()) }) {
+	for _, alike := range groupBy(entries, func(e entry) string { return string(e[0].Outcome) + "\x00" + strings.Join(e.pools(), "\x00") }) {
 		heading := r.heading(alike, len(b.parts) == 0)
 		outcome := alike[0][0].Outcome
 		// A NoExecute taint both strands and evicts, which would list each workload twice.

@@ -118,6 +118,9 @@ func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
 
 // distinct returns the first item that has each key.
 func distinct[T any, K comparable](items []T, key func(T) K) []T {
+	if len(items) == 1 { // as with most findings' pools, causes and reasons
+		return []T{items[0]}
+	}
 	return each(groupBy(items, key), func(same []T) T { return same[0] })
 }
 

@@ -115,14 +115,14 @@ func (w *textWriter) block(b block) {
 }
 
 func (w *textWriter) runs(indent int, runs []run) {
-	title := func(it item) string { return words.Printable(it.title().String()) }
-	width := 0
-	for _, it := range itemsOf(runs) {
-		width = max(width, min(utf8.RuneCountInString(title(it)), widestTitle))
+	titles, width := each(itemsOf(runs), func(it item) string { return words.Printable(it.title().String()) }), 0
+	for _, title := range titles {
+		width = max(width, min(utf8.RuneCountInString(title), widestTitle))
 	}
 	for _, r := range runs {
 		for _, it := range r.items {
-			fmt.Fprintf(&w.Builder, "%s%-*s   %s\n", strings.Repeat("  ", indent), width, title(it), w.paint(faint, it.at.String()))
+			fmt.Fprintf(&w.Builder, "%s%-*s   %s\n", strings.Repeat("  ", indent), width, titles[0], w.paint(faint, it.at.String()))
+			titles = titles[1:]
 		}
 		w.explanation(indent+1, r.explanation)
 	}

@@ -44,6 +44,9 @@ func Pools(names []string) string { return Pick(len(names), "pool ", "pools ") +
 // Printable writes each character that a terminal would act on, or not show, as
 // Go escapes it.
 func Printable(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return s
+	}
 	var b strings.Builder
 	for _, r := range s {
 		if unicode.IsPrint(r) {
