@@ -25,7 +25,7 @@ var (
 // move on to the change, so the work tree stands for them.
 func (j *Job) at(ctx context.Context, url, revision string) *tree.Tree {
 	if versions.MatchString(revision) {
-		j.Note("The newest release, as the work tree was read for the range of versions")
+		j.Note("The tag, for which the work tree stood in, that meets the range of versions")
 	}
 	if j.ignoresPins || revision == "HEAD" || !plainName.MatchString(revision) || versions.MatchString(revision) {
 		return j.Files
