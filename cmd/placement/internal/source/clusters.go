@@ -30,27 +30,27 @@ func (n *node) deploys() bool {
 
 // chooseCluster leaves the graphs with what is deployed to one cluster.
 func (r *reading) chooseCluster(graphs ...*graph) error {
-	found, sides := map[string]bool{}, map[string]object.Sides{}
+	sides := map[string]object.Sides{}
 	for _, g := range graphs {
 		for _, n := range g.nodes {
 			if name, known := n.destination(); known && n.deploys() {
-				found[name], sides[name] = true, sides[name]|g.side
+				sides[name] |= g.side
 			}
 		}
 	}
-	names := slices.Sorted(maps.Keys(found))
+	names := slices.Sorted(maps.Keys(sides))
 	chosen := r.matching(names)
 	added := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return sides[name] != object.After })
 	switch {
 	case len(names) < 2:
-		if len(names) == 1 && !found[argo.InCluster] && r.Cluster != "" && len(chosen) == 0 {
+		if len(names) == 1 && names[0] != argo.InCluster && r.Cluster != "" && len(chosen) == 0 {
 			r.sink.Note(fmt.Sprintf("That cluster %s, to which the arguments deploy, is the one that --cluster names.", names[0]))
 		}
 		return nil
 	case len(chosen) == 1 && sides[chosen[0]] == object.Before && len(added) > 0: // it may be the same one, by another name
 		return fmt.Errorf("after the change nothing is deployed to cluster %q; give --cluster with one of %s", r.Cluster, words.List(added))
 	case len(chosen) > 0:
-	case found[argo.InCluster] && (r.Cluster == "" || r.Plan != ""): // the flag may name one of the plan's
+	case sides[argo.InCluster] != 0 && (r.Cluster == "" || r.Plan != ""): // the flag may name one of the plan's
 		chosen = []string{argo.InCluster}
 		others := slices.DeleteFunc(names, func(name string) bool { return name == argo.InCluster })
 		r.sink.Note(fmt.Sprintf("What is deployed to %s %s. Give --cluster to review %s.",

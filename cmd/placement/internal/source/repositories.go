@@ -160,6 +160,9 @@ func (r *reading) export(ctx context.Context, p *repository) (err error) {
 
 // checkLacking refuses a review that needed a file which the clone lacks at the base.
 func (r *reading) checkLacking(ctx context.Context, before *graph) error {
+	if r.main.lacking == nil {
+		return nil
+	}
 	needed := map[string]bool{}
 	for at := range before.used {
 		needed[at.disk] = true

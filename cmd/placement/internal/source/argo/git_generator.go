@@ -11,6 +11,7 @@ import (
 
 	"github.com/placement/placement/cmd/placement/internal/object"
 	"github.com/placement/placement/cmd/placement/internal/source/tree"
+	"github.com/placement/placement/internal/order"
 )
 
 func (g generating) git(ctx context.Context, s settings) (sets []parameters, err error) {
@@ -63,9 +64,8 @@ func matching(files *tree.Tree, patterns []pattern, find func(*tree.Tree, string
 			found = append(found, find(files, p.Path)...)
 		}
 	}
-	slices.Sort(found)
 	slices.Sort(excluded)
-	return slices.DeleteFunc(slices.Compact(found), func(name string) bool { _, is := slices.BinarySearch(excluded, name); return is })
+	return slices.DeleteFunc(order.Set(found), func(name string) bool { _, is := slices.BinarySearch(excluded, name); return is })
 }
 
 // directories takes the pattern as it is written, so one with "./" or a last slash matches nothing.
